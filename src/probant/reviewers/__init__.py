@@ -1,0 +1,1 @@
+"""Reviewers: models that read a claim beside its evidence."""

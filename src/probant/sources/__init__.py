@@ -1,0 +1,1 @@
+"""Files and texts as named sources, cut into located passages."""
