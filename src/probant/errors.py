@@ -12,3 +12,7 @@ class ProbantError(Exception):
 
     def __str__(self) -> str:
         return self.message.say(locale_language())
+
+
+class ModelError(ProbantError):
+    """A model cannot be had, so nothing that needs it can go on."""
