@@ -1,0 +1,65 @@
+"""Where sentences start and end, in English and French."""
+
+import re
+
+import sentencex
+
+from probant.claims import Span
+
+# What sentencex's English rules take for the end of a sentence, by what must follow for it not to be one.
+_BEFORE_ANYTHING = "M MM Mme Mmes Mlle Mlles Mgr Pr Dr Ste cf Cf c.-à-d p.ex resp vs e.g i.e"
+_BEFORE_A_FIGURE = (
+    "janv févr fév fevr avr juil juill sept oct nov déc jan feb mar apr jun jul aug sep dec lun mer jeu ven sam dim "
+    "env approx ca art al p pp chap ch vol fig tab éd réf ref tél tel max min moy est sect sec eq éq apr av"
+)
+_OPENERS = (
+    "The This That These Those It In On We They He She But There Le La Les Il Elle Ils Elles Ce Cette Nous Un Une"
+)
+_LAST_WORD = re.compile(r"(?<![\w'’°/])([^\W\d_]+(?:\.-?[^\W\d_]+-?[^\W\d_]*)*)\.$")
+_FIGURE = re.compile(r"[~≈$€£]?\d|[LRD]\.? ?\d|[IVX]{2,}\b")
+_INITIALS = re.compile(r"(?:[A-ZÉ]\.-)+[A-ZÉ]")
+_OPENER = re.compile(rf"(?:{_OPENERS.replace(' ', '|')}) ")
+_ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.)+|[a-z]\.")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """The sentences of `text`, in order and trimmed; together they hold every character that is not a space.
+
+    A blank line ends a sentence, a single line break does not. A quotation or a bracket stays whole.
+    """
+    spans: list[Span] = []
+    # sentencex takes only valid Unicode, and JSON can hold half of a pair.
+    for boundary in sentencex.get_sentence_boundaries("en", _SURROGATE.sub("\ufffd", text)):
+        start, end = trimmed(text, boundary["start_index"], boundary["end_index"])
+        if start == end:
+            continue
+        if spans and _runs_on(text, spans[-1], start):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """The span without the spaces at its ends; empty if there is nothing else."""
+    piece = text[start:end].rstrip()
+    end = start + len(piece)
+    return end - len(piece.lstrip()), end
+
+
+def _runs_on(text: str, sentence: Span, following: int) -> bool:
+    """Whether the stop that ends `sentence` only marks an abbreviation, an item's number or a dotted name."""
+    start, end = sentence
+    if text[end - 1] not in ".?!" or text.count("\n", end, following) > 1:
+        return False
+    if end == following:
+        return not _OPENER.match(text, following)
+    if _ITEM_NUMBER.fullmatch(text, start, end):
+        return True
+    last = _LAST_WORD.search(text, max(start, end - 16), end)
+    if not last or _OPENER.match(text, following):
+        return False
+    word = last[1]
+    if word.lower() in _BEFORE_A_FIGURE.split() and _FIGURE.match(text, following):
+        return True
+    return word in _BEFORE_ANYTHING.split() or bool(_INITIALS.fullmatch(word))

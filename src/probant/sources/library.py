@@ -1,0 +1,108 @@
+"""The sources of one check, and the names that they answer to."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+from probant.errors import ProbantError
+from probant.messages import Message
+from probant.sources.files import read_sources
+from probant.sources.source import Source
+
+PathName = str | os.PathLike[str]
+Sources = Mapping[str, str] | PathName | Iterable[PathName]
+"""Texts by id, or the paths of files and folders."""
+
+_URL = re.compile(r"(https?://[^/?#]*)([^?#]*)([^#]*)", re.IGNORECASE)
+_FILE_URL = re.compile(r"^file://(?:localhost)?(?:/(?=[a-z]:))?", re.IGNORECASE)
+_SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z]\w{0,7}$")
+_CLIMB = re.compile(r"^(?:\.\./)+(?=[^/]+/)")
+_DEEPEST_NAME = 32
+
+
+class Library:
+    """All that a report may cite. Looking a name up never touches the disk or the network."""
+
+    def __init__(self, sources: Iterable[Source] = ()) -> None:
+        self._sources = list(sources)
+        self._by_id = {source.id: source for source in self._sources}
+
+    @classmethod
+    def load(cls, sources: Sources, exclude: Path | None = None) -> "Library":
+        """Take texts by id, or read files and folders, leaving out `exclude` (the report).
+
+        A missing path raises ProbantError. What exists but cannot be read becomes a source with a `problem`.
+        """
+        if isinstance(sources, Mapping):
+            for id, text in sources.items():
+                if not isinstance(text, str):
+                    raise ProbantError(Message("source.not_text", id=id))
+            return cls(Source.from_text(str(id), text) for id, text in sources.items())
+        paths = [sources] if isinstance(sources, str | os.PathLike) else sources
+        return cls(read_sources(map(os.fspath, paths), exclude))
+
+    def __iter__(self) -> Iterator[Source]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def find(self, name: str) -> list[Source]:
+        """The sources that fit `name` best: none, one, or several if it is ambiguous.
+
+        In order: an id, a whole path or URL, the end of a path, the same without its suffix; then all
+        these again whatever the letter case, Unicode form and percent-encoding; then `s3` for `3`.
+        """
+        if name in self._by_id:
+            return [self._by_id[name]]
+        # A link from a report in a neighbouring folder, `../sources/a.md`, still names its folder.
+        for key in (_plain(name), _CLIMB.sub("", _plain(name))):
+            for indexes, spelling in ((self._exact, key), (self._loose, _folded(key))):
+                for index in indexes:
+                    if spelling in index:
+                        return list(index[spelling])
+        return self.find(f"s{name}") if name.isdecimal() else []
+
+    @cached_property
+    def _exact(self) -> list[dict[str, list[Source]]]:
+        indexes: list[dict[str, list[Source]]] = [defaultdict(list) for _ in range(3)]
+        for source in self._sources:
+            for index, names in zip(indexes, _names(source), strict=True):
+                for name in names:
+                    index[name].append(source)
+        return indexes
+
+    @cached_property
+    def _loose(self) -> list[dict[str, list[Source]]]:
+        indexes: list[dict[str, list[Source]]] = [defaultdict(list) for _ in range(3)]
+        for source in self._sources:
+            for index, names in zip(indexes, _names(source), strict=True):
+                for name in set(map(_folded, names)):
+                    index[name].append(source)
+        return indexes
+
+
+def _names(source: Source) -> tuple[set[str], set[str], set[str]]:
+    """A source's whole names, the ends of its paths, and those without their suffix."""
+    whole = {_plain(name) for name in (source.id, source.origin, *source.paths) if name}
+    paths = [name.strip("/").split("/")[-_DEEPEST_NAME:] for name in whole if not _URL.match(name)]
+    ends = {"/".join(parts[start:]) for parts in paths for start in range(len(parts))}
+    return whole, ends, {_SUFFIX.sub("", end) for end in ends}
+
+
+def _plain(name: str) -> str:
+    """One spelling for the ways of writing the same path or URL."""
+    name = name.strip()
+    if url := _URL.match(name):
+        return url[1].lower() + url[2].rstrip("/") + url[3]
+    return posixpath.normpath(_FILE_URL.sub("", name).replace("\\", "/"))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", unquote(name)).casefold().replace("’", "'")

@@ -1,0 +1,66 @@
+"""One text that claims are checked against."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+
+from probant.claims import Span
+from probant.messages import Message
+from probant.sources.formats import cut_into_passages
+from probant.sources.passage import Passage
+
+# Editors and grep do not end a line at a form feed or U+2028, as str.splitlines does.
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A named text, or the reason why it could not be had."""
+
+    id: str
+    text: str = field(repr=False)
+    origin: str | None = None
+    """The path as the user gave it; None for given text."""
+    sha256: str = ""
+    """Of the file's bytes, or of given text in UTF-8; empty if the file could not be opened."""
+    problem: Message | None = None
+    """Why it cannot be read. The text is then empty."""
+    paths: tuple[str, ...] = ()
+    """The other paths that it answers to: absolute, and relative to the folder that was given."""
+
+    @classmethod
+    def from_text(cls, id: str, text: str) -> "Source":
+        """A source that is no file. A suffix in `id` hints at its format."""
+        return cls(id, text, sha256=hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest())
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        """The units of evidence, in order of position."""
+        return cut_into_passages(self.text, PurePath(self.origin or self.id).suffix.lower())
+
+    @property
+    def line_count(self) -> int:
+        """A final line break starts no further line."""
+        return len(self._line_starts) - (self._line_starts[-1] == len(self.text))
+
+    def line_span(self, first: int, last: int) -> Span | None:
+        """Lines `first` to `last`, counted from 1, without the last line break; None unless all of them exist."""
+        if not 1 <= first <= last <= self.line_count:
+            return None
+        line_end = _LINE_END.search(self.text, self._line_starts[last - 1])
+        return self._line_starts[first - 1], line_end.start() if line_end else len(self.text)
+
+    def locate(self, span: Span) -> Message:
+        """Where a person finds `span`: "line 3" or "lines 3-5"."""
+        start, end = span
+        first = bisect_right(self._line_starts, start)
+        last = bisect_right(self._line_starts, max(start, end - 1))
+        return Message("source.line", line=first) if first == last else Message("source.lines", first=first, last=last)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(line_end.end() for line_end in _LINE_END.finditer(self.text))]
