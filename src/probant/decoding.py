@@ -1,5 +1,6 @@
 """Bytes and files as text."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
@@ -9,12 +10,20 @@ from probant.messages import Message
 
 # Left to choose among all code pages, charset-normalizer misreads most short French files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# It also rejects what is "messy" for prose, as short tables and coloured logs are.
+_ANY_MESS = 100.0
+# One random byte in ten is such a character; a log may hold a stray one.
+_CONTROL = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
+_MOST_CONTROLS = 0.02
 
 
 def decode(data: bytes) -> str | None:
     """The text without its byte order mark, line ends untouched; None for binary data."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    return None if match is None or "\0" in str(match) else str(match)
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
+    if match is None:
+        return None
+    head = str(match)[:8000]
+    return str(match) if len(_CONTROL.findall(head)) <= _MOST_CONTROLS * len(head) else None
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

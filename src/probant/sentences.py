@@ -7,10 +7,10 @@ import sentencex
 from probant.claims import Span
 
 # What sentencex's English rules take for the end of a sentence, by what must follow for it not to be one.
-_BEFORE_ANYTHING = "M MM Mme Mmes Mlle Mlles Mgr Pr Dr Ste cf Cf c.-à-d p.ex resp vs e.g i.e"
-_BEFORE_A_FIGURE = (
-    "janv févr fév fevr avr juil juill sept oct nov déc jan feb mar apr jun jul aug sep dec lun mer jeu ven sam dim "
-    "env approx ca art al p pp chap ch vol fig tab éd réf ref tél tel max min moy est sect sec eq éq apr av"
+_BEFORE_ANYTHING = frozenset("M MM Mme Mmes Mlle Mlles Mgr Pr Dr Ste cf Cf c.-à-d p.ex resp vs e.g i.e".split())  # noqa: SIM905
+_BEFORE_A_FIGURE = frozenset(
+    "janv févr fév fevr avr juil juill sept oct nov déc jan feb mar apr jun jul aug sep dec lun mer jeu ven sam dim "  # noqa: SIM905
+    "env approx ca art al p pp chap ch vol fig tab éd réf ref tél tel max min moy est sect sec eq éq av".split()
 )
 _OPENERS = (
     "The This That These Those It In On We They He She But There Le La Les Il Elle Ils Elles Ce Cette Nous Un Une"
@@ -20,6 +20,42 @@ _FIGURE = re.compile(r"[~≈$€£]?\d|[LRD]\.? ?\d|[IVX]{2,}\b")
 _INITIALS = re.compile(r"(?:[A-ZÉ]\.-)+[A-ZÉ]")
 _OPENER = re.compile(rf"(?:{_OPENERS.replace(' ', '|')}) ")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.)+|[a-z]\.")
+# The other way round: units and plain words that it takes for abbreviations.
+_MISSED_STOP = re.compile(
+    r"\.(?=\s+[A-ZÀ-Ý][a-zà-ÿ'’ ])(?:"
+    + "|".join(
+        rf"(?<={word}\.)"
+        for word in (
+            *(
+                rf"\d{space}{unit}"
+                for unit in ("s", "h", "m", "g", "l", "t", "K", "mm", "min", "Mo")
+                for space in ("", r"\s")
+            ),
+            *(
+                rf"\b{word}"
+                for word in (
+                    "etc",
+                    "OK",
+                    "ok",
+                    "sens",
+                    "ont",
+                    "arc",
+                    "va",
+                    "sept",
+                    "art",
+                    "may",
+                    "me",
+                    "ill",
+                    "fed",
+                    "id",
+                    "miss",
+                )
+            ),
+        )
+    )
+    + ")"
+)
+_INNER_BREAK = re.compile(r"[.!?…。！？\n].", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -28,9 +64,13 @@ def sentence_spans(text: str) -> list[Span]:
 
     A blank line ends a sentence, a single line break does not. A quotation or a bracket stays whole.
     """
+    if not _INNER_BREAK.search(text):  # Most lines are one sentence.
+        start, end = trimmed(text, 0, len(text))
+        return [(start, end)] if start < end else []
     spans: list[Span] = []
     # sentencex takes only valid Unicode, and JSON can hold half of a pair.
-    for boundary in sentencex.get_sentence_boundaries("en", _SURROGATE.sub("\ufffd", text)):
+    mended = _MISSED_STOP.sub("!", _SURROGATE.sub("\ufffd", text))
+    for boundary in sentencex.get_sentence_boundaries("en", mended):
         start, end = trimmed(text, boundary["start_index"], boundary["end_index"])
         if start == end:
             continue
@@ -57,9 +97,7 @@ def _runs_on(text: str, sentence: Span, following: int) -> bool:
     if _ITEM_NUMBER.fullmatch(text, start, end):
         return True
     last = _LAST_WORD.search(text, max(start, end - 16), end)
-    if not last or _OPENER.match(text, following):
-        return False
-    word = last[1]
-    if word.lower() in _BEFORE_A_FIGURE.split() and _FIGURE.match(text, following):
+    word = last[1] if last else ""
+    if word.lower() in _BEFORE_A_FIGURE and _FIGURE.match(text, following):
         return True
-    return word in _BEFORE_ANYTHING.split() or bool(_INITIALS.fullmatch(word))
+    return word in _BEFORE_ANYTHING or bool(_INITIALS.fullmatch(word))

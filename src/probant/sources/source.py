@@ -1,7 +1,6 @@
 """One text that claims are checked against."""
 
 import hashlib
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,10 +10,8 @@ from pathlib import PurePath
 from probant.claims import Span
 from probant.messages import Message
 from probant.sources.formats import cut_into_passages
+from probant.sources.formats.pieces import LINE
 from probant.sources.passage import Passage
-
-# Editors and grep do not end a line at a form feed or U+2028, as str.splitlines does.
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +42,13 @@ class Source:
     @property
     def line_count(self) -> int:
         """A final line break starts no further line."""
-        return len(self._line_starts) - (self._line_starts[-1] == len(self.text))
+        return len(self._line_starts)
 
     def line_span(self, first: int, last: int) -> Span | None:
         """Lines `first` to `last`, counted from 1, without the last line break; None unless all of them exist."""
         if not 1 <= first <= last <= self.line_count:
             return None
-        line_end = _LINE_END.search(self.text, self._line_starts[last - 1])
-        return self._line_starts[first - 1], line_end.start() if line_end else len(self.text)
+        return self._line_starts[first - 1], next(LINE.finditer(self.text, self._line_starts[last - 1])).end(1)
 
     def locate(self, span: Span) -> Message:
         """Where a person finds `span`: "line 3" or "lines 3-5"."""
@@ -63,4 +59,4 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(line_end.end() for line_end in _LINE_END.finditer(self.text))]
+        return [line.start() for line in LINE.finditer(self.text) if line[0]]
