@@ -1,0 +1,112 @@
+"""Which sentences claim nothing: greetings, offers, advice, titles. When in doubt, a sentence is a claim."""
+
+import re
+
+from probant.reports.grammar import any_of, has_figure, has_verb, own_words
+
+_COURTESIES = any_of("""
+    sure(?:~thing)? certainly of~course absolutely ok(?:ay)? alright great perfect(?:ly)? excellent (?:all~)?done
+    got~it understood hello(?:~\\w+)? hi(?:~\\w+)? hey dear~\\w+ good~(?:morning|afternoon|evening|luck|news)
+    (?:great|good|excellent|bonne|excellente)~question thanks thank~you cheers (?:best|kind)~regards regards sincerely
+    sorry you're~welcome bonjour(?:~\\w+|~à~tous)? bonsoir salut bien~sûr d'accord parfait voilà merci(?:~beaucoup)?
+    avec~plaisir (?:bien~)?cordialement bonne~(?:journée|soirée|lecture|chance|continuation|nouvelle) désolée? terminé
+""")
+_ASIDES = any_of("""
+    (?:please~)?note(?:~that|~?:) (?:keep|bear)~in~mind~that it(?:'s|~is)~(?:worth~noting|important~to~note)~that
+    in~(?:summary|short|conclusion), to~(?:summarize|summarise|sum~up), overall, (?:tl;dr|summary|answer|bottom~line):
+    (?:à~noter|notez|notons|veuillez~noter)~(?:que|qu') (?:remarque|à~noter|réponse|résumé)~?: en~(?:résumé|bref|conclusion),
+    (?:here(?:'s|~is)~what~I~found|voici~ce~que~j'ai~trouvé)~?:
+    (?:based~on|according~to)~the~(?:provided~|available~)?(?:sources|documents|search~results)(?:~provided)?,
+    (?:selon|d'après)~les~(?:sources|documents)(?:~fournie?s)?,
+""")
+_OPENER = re.compile(
+    rf"(?:[^\w\s\"“«`(\[$€£<>≤≥~≈±+−#@/.-]+\s)?(?:{_COURTESIES}\s?[,!—–]\s?|{_ASIDES}\s?){{0,3}}", re.I
+)
+_COURTESY = re.compile(rf"\W*(?:{_COURTESIES}\W*){{0,3}}", re.I)
+_PRESENTS = any_of("""
+    here(?:'s|~is|~are)~(?:what|how|an?|the|my|your|some|\\w+~(?:key|main)) below~(?:is|are) voici
+    (?:vous~trouverez~)?ci-dessous the~(?:following|table~below)~(?:table~|list~)?(?:summari[sz]es|compares|lists)
+    this~(?:report|summary|note)~(?:summari[sz]es|covers|presents) ce~rapport~(?:présente|résume)
+""")
+_OFFERS = any_of("""
+    let~me let's feel~free (?:I~)?hope~(?:this|that|it)~(?:helps|answers|is~(?:helpful|useful)) (?:I'm~|I'd~be~)?happy~to
+    (?:thanks|thank~you)~for I~apologi[sz]e I~can~(?:also|help|dig|look|draft|provide|prepare|add) I(?:'ll|~will)
+    if~you(?:'d|~would)?~(?:like|want|wish|prefer)(?=,|$) if~you~(?:have|need)~(?:any|more|further|other) don't~hesitate
+    just~(?:ask|say|let~me) have~a~(?:nice|good|great) n'hésite[sz]? j'espère je~reste~à je~peux~(?:aussi|vous|également)
+    merci~(?:de|pour|d') di(?:tes|s)-moi faites-(?:le-)?moi je~vais si~(?:vous~(?:le~)?(?:souhaitez|voulez)|besoin)(?=,|$)
+    si~vous~avez~(?:d'autres|des~questions|besoin)
+""")
+_ADVICE = any_of("""
+    (?:I|we)(?:'d|~would)?~(?:also~)?(?:recommend|suggest|advise) you~(?:should|(?:may|might)~(?:also~)?(?:want|wish))
+    consider please make~sure be~sure~to (?:double-)?check~(?:with|the|your) contact~(?:the|your|them) consult~(?:an?|the|your)
+    it(?:'s|~is|~would~be|~may~be|~might~be)~(?:best|wise|advisable|a~good~idea|worth~(?:checking|asking|contacting))
+    je~(?:vous~|te~)?(?:recommande|conseille|suggère) vous~devriez pensez~à veuillez vérifiez contactez consultez
+    assurez-vous il~serait~(?:prudent|utile|judicieux)
+""")
+_CHATTER = re.compile(rf"\W*(?:{_PRESENTS}|{_OFFERS}|{_ADVICE})\b", re.I)
+_CONDITION = re.compile(r"(?:if|si|for|pour)\s[^,]{1,100},\s", re.I)
+_GIVES_FACT = re.compile(
+    r"[;:—–]\s?\w|\b(?:because|since|but|although|which|given\sthat|now\sthat|car|mais|puisque|parce)\b|, as\b"
+    r"|\b(?:not(?:e|ing)|know|aware|clear|say|add|mention|confirm|stress|remember|consider|noter|savoir)\s(?:that|que?)\b",
+    re.I,
+)
+_LIST_LENGTH = re.compile(
+    r"\b(?:(?:the|top|les|are|voici)\s)+(?:\d\d?|two|three|four|five|deux|trois|quatre|cinq)\b", re.I
+)
+_STOCK_WORDS = any_of("""
+    key main other additional overall executive short quick final next the of and my our a in what I it we was is made
+    did do done found changed modified learned fixed added updated were are include includes as follows following this
+    summary findings? points? results? changes? files? overview details? notes? conclusions? introduction background
+    context takeaways? highlights? steps? answers? recommendations? analysis facts? figures lessons testing tests?
+    verification comparison report caveats limitations why how works matters means to know tl dr information
+    clés? principaux principales autres les? la des? du et en à ce que qu'il faut j'ai fait trouvé retenir résumé bref
+    synthèse résultats? constats? modifications? changements? détails? contexte réponses? recommandations? analyse
+    chiffres étapes? prochaines? faits rapport fichiers modifiés informations sont suivante?s remarques?
+""")
+_STOCK_TITLE = re.compile(rf"[\W\d]*(?:{_STOCK_WORDS}\b\W*){{1,10}}", re.I)
+_MEASURE = re.compile(
+    r"\d\s?[%€$£]|[€$£]\s?\d|:\s?(?!(?:19|20)\d\d\b)\d|(?<![\w.-])(?!(?:19|20)\d\d\b)\d[\d,]+\s[a-zé]"
+)
+_ASKS = re.compile(r"\W*(?:what|why|how|who|when|where|pourquoi|comment|ce\squ)", re.I)
+
+
+def without_opener(statement: str) -> str:
+    """The statement without a "Sure," or a "Note that" in front."""
+    opener = _OPENER.match(statement.replace("’", "'"))
+    rest = statement[opener.end() :].lstrip() if opener else statement
+    if not rest or rest == statement:
+        return statement
+    return rest[0].upper() + rest[1:] if re.match(r"[^\W\d_]+[ '’]", rest) and rest.split()[0].islower() else rest
+
+
+def is_chatter(statement: str) -> bool:
+    """Whether an uncited sentence is only a greeting, a question, an offer, advice or an announcement."""
+    words = own_words(statement)
+    if has_figure(_LIST_LENGTH.sub("", words)):
+        return False
+    if not re.search(r"\w", words) or (len(words) < 80 and _COURTESY.fullmatch(words)):
+        return True
+    if is_question(words):
+        return not re.search(r"[;—–]\s?\w", words)
+    condition = _CONDITION.match(words)
+    opening = _CHATTER.match(words) or (condition and _CHATTER.match(words, condition.end()))
+    return bool(opening) and not _GIVES_FACT.search(words)
+
+
+def is_question(statement: str) -> bool:
+    """Whether the author asks, as opposed to quoting a question."""
+    return statement.endswith("?")
+
+
+def is_stock_title(statement: str) -> bool:
+    """Whether these words, like "Key findings", could head any report and so say nothing of what follows."""
+    return len(statement) < 80 and bool(_STOCK_TITLE.fullmatch(own_words(statement)))
+
+
+def title_states_fact(title: str) -> bool:
+    """Whether a heading or a label asserts something, as "Visits fell" and "Budget: $4m" do."""
+    if _MEASURE.search(own_words(title)):
+        return True
+    if is_stock_title(title) or is_chatter(title) or _ASKS.match(title):
+        return False
+    return has_verb(title) or (title.endswith(".") and len(title.split()) > 2)

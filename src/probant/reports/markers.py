@@ -1,0 +1,220 @@
+"""Finding what may be a citation in running text. `citations.py` then reads the words around it."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from probant.claims import Citation, Span
+from probant.reports.grammar import any_of, has_verb
+from probant.reports.markup import shown
+from probant.reports.names import (
+    DOCUMENT_ENDINGS,
+    NUMBERED,
+    PATH,
+    PLACE,
+    SOURCE_LABEL,
+    URL,
+    Names,
+    at_place,
+    is_publication,
+)
+
+
+class Marker(NamedTuple):
+    """Characters that point to sources."""
+
+    span: Span
+    citations: list[Citation]
+    role: Literal["mark", "pointer", "mention"]
+    """A mark (`[1]`) is no part of its sentence. A pointer (a link, `a.py:3`) cites, and may be words too.
+    A mention (`a.py`) cites only where the words around it say so."""
+    words: str = ""
+    """What stands for it, if it turns out to be part of its sentence."""
+
+
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
+ATTRIBUTING = r"(?:according\sto|selon|d['’]après)"
+_INSIDE = r"(?:[^\[\]]|\[[^\[\]]{0,40}\])"
+_TARGET = r"(?:[^()\s<>]|\([^()\s]{0,100}\)){1,2000}"
+_BARE_NAME = rf"{PATH}|[\w./-]{{0,200}}[^\W\d](?=[:#]L?\d)|{NUMBERED}s?\d{{1,4}}\b|[^\W\d]{{1,20}}[_-]?\d{{1,4}}\b"
+_LINE_RANGE = r"(?i:lines?|lignes?)\s\d{1,9}(?:\s?(?:[-–]|to|à)\s?\d{1,9})?"
+_SHAPES = (
+    rf"(?P<code>``[^`].{{0,500}}?``|`[^`]{{1,500}}`)(?P<code_place>{PLACE})?",
+    rf"\[(?P<label>{_INSIDE}{{0,300}}+)\]\(<?(?P<target>{_TARGET})>?(?:\s\"[^\"]{{0,300}}\")?\)",
+    r'<a\s[^<>]{0,200}?href="(?P<href>[^"]{1,2000})"[^<>]{0,200}>(?P<anchor>[^<]{0,300})</a>',
+    r"\[\[(?P<wiki>[^\[\]]{1,200})\]\]|\[(?P<bracket>[^\[\]]{1,500})\]",
+    r"【(?P<lenticular>[^【】]{1,300})】",
+    # What ChatGPT's citations become when its answer is copied.
+    r"\ue200(?P<widget>[^\ue200\ue201]{1,300})\ue201|:contentReference\[oaicite:\d+\]\{index=\d+\}",
+    r"<sup>(?P<sup>[^<]{1,60})</sup>|(?P<raised>[⁰¹²³⁴-⁹]{1,4}(?:[,˒⁻][⁰¹²³⁴-⁹]{1,4}){0,20})",
+    rf"\((?i:{SOURCE_LABEL})(?P<labelled>(?:[^()]|\([^()]{{0,200}}\)){{1,1000}}+)\)",
+    r"\((?P<aside>[^()\[\]`<:]{2,200})\)",
+)
+_SHAPES_AT_A_WORD = (
+    rf"(?<!\()(?i:{SOURCE_LABEL})(?P<trailer>[^\r\n]{{1,2000}})",
+    rf"<?(?P<url>{URL})>?",
+    rf"(?P<lines>{_LINE_RANGE})\s(?:of|in|de|dans)\s(?P<file>`?{PATH}`?)",
+    rf"(?P<name>{_BARE_NAME})(?P<place>{PLACE})?",
+    rf"(?i:{ATTRIBUTING})\s(?:the\s|l[ea]\s|l['’])?(?P<speaker>[^\W\d]{{2,40}})(?=,|\.(?!\w)|\))",
+)
+_CANDIDATE = re.compile(rf"{'|'.join(_SHAPES)}|(?<![\w/.\\~-])(?:{'|'.join(_SHAPES_AT_A_WORD)})")
+_ID = re.compile(rf"\d{{1,3}}|\d+\s?[-–]\s?\d{{5,}}|[A-Za-z]{{1,12}}[ _:-]?\d{{1,4}}|{PATH}")
+_EDITORIAL = re.compile(r"sic|todo|tbd|ok|done|redacted|edit(?:ed)?|update|note|ndlr|new|wip|x{1,3}|y/n|n/a|.", re.I)
+_CODE_NAME = re.compile(r"(?:\b(?:args|argv|arr|buf|lst|vec|nums|[a-z])|\w[_.][a-z]\w*|\b[a-z]+[A-Z][a-z]+|\(\))$")
+_COLLECTION = re.compile(rf"\b{any_of('rows? items parts data list array values fields tokens lines results? match')}$")
+_BEFORE_VALUE = re.compile(
+    rf"(?:[=∈]|\b{any_of('in within range interval intervalle dans sur entre between is are est vaut of to from')}"
+    rf"|\b{any_of('returns? returned renvoie gives shape list liste array input output values')})\s?$",
+    re.I,
+)
+_REPORTED_IN = re.compile(r"(?:\w\w(?:ed|wn|ée?s?|its?) (?:in|dans)|according to) $", re.I)
+_UNIT = re.compile(r"(?:\d|\b(?:[kcdmµn]?m|ft|in|yd|mi|s|mc|cos|sin|[^\W\d])|[⁻⁺)])$")
+
+
+def find_markers(view: str, names: Names) -> Iterator[Marker]:
+    """The markers in one block of the view, in order and without overlap."""
+    position, last_end = 0, -1
+    while match := _CANDIDATE.search(view, position):
+        before = view[max(0, match.start() - 40) : match.start()]
+        marker = _read(match, before, view[match.end() : match.end() + 3], last_end == match.start(), names)
+        if marker:
+            last_end = marker.span[1]
+            yield marker
+        # What only looked like a citation may hold one, unless it is code or an address.
+        position = match.end() if marker or match["code"] or match["url"] else match.start() + 1
+
+
+def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, names: Names) -> Marker | None:
+    found = {group: shown(value) for group, value in match.groupdict().items() if value is not None}
+    span = match.span()
+    if "code" in found:
+        return _named(span, found["code"], found.get("code_place", ""), after, names)
+    if "name" in found:
+        return _named(span, found["name"], found.get("place", ""), after, names)
+    if "file" in found:
+        return Marker(span, names.cite(f"{found['file']} {found['lines']}"), "pointer", found["file"])
+    if target := found.get("target") or found.get("href"):
+        return _link(span, found.get("label") or found.get("anchor", ""), target, names)
+    if url := found.get("url"):
+        citations = names.cite(url)
+        if re.match(r"https?://(?:localhost|127\.|0\.0\.0\.0)", url) and not _all_known(citations, names):
+            return None
+        return Marker(span, citations, "pointer" if _all_known(citations, names) else "mention", url)
+    if speaker := found.get("speaker"):
+        return Marker(match.span("speaker"), names.cite(speaker), "mention", speaker) if names.find(speaker) else None
+    if aside := found.get("aside"):
+        citations = names.cite_all(aside)
+        cites = all(is_publication(c.source) or (c.source in aside and names.knows(c.source)) for c in citations)
+        cites = cites or (aside.lower() in names.references)
+        return Marker(span, citations, "mark") if citations and cites and not re.match(r"\W*\d", aside) else None
+    if "trailer" in found and not re.search(r"(?:^|[.!?|—–\n-])[\s\0\"”»]*$", before):
+        return None
+    if listed := found.get("labelled") or found.get("trailer"):
+        return _labelled(span, match["labelled"] or match["trailer"], names) if listed else None
+    if inside := found.get("bracket") or found.get("wiki"):
+        return _bracket(span, inside, "" if follows_marker else before, after, names)
+    if raised := found.get("sup") or found.get("raised"):
+        numbers = raised.translate(SUPERSCRIPTS).replace("][", ",").strip("[]")
+        is_power = _UNIT.search(before) and not re.search(r"(?:\b(?:19|20)\d\d|\w{3}\))$", before) and "[" not in raised
+        is_mark = re.fullmatch(r"s?[1-9][\ds, –-]*", numbers) and not is_power and not after[:1].isalpha()
+        return Marker(span, names.cite_all(numbers), "mark") if is_mark else None
+    if lenticular := found.get("lenticular"):
+        return Marker(span, _lenticular(lenticular, names), "mark")
+    if widget := found.get("widget"):
+        kind, *ids = widget.split("\ue202")
+        return Marker(span, [_opaque(name, names) for name in ids], "mark") if kind.endswith("cite") else None
+    return None if found else Marker(span, [], "mark")
+
+
+def _all_known(citations: list[Citation], names: Names) -> bool:
+    return all(names.knows(citation.source) for citation in citations)
+
+
+def _named(span: Span, name: str, place: str, after: str, names: Names) -> Marker | None:
+    """A bare or backticked name: `s2`, `notes.txt`, `app.py:12`."""
+    citations = names.cite(name.strip("`") + place)
+    if not citations or name.strip("`").isdigit():
+        return None
+    if "(" in place and after.startswith(")"):
+        span = (span[0], span[1] + 1)
+    first = citations[0]
+    is_located = bool(first.lines or first.page)
+    could_be_missing = rf"s\d+|{NUMBERED}\d+|.+\.{any_of(DOCUMENT_ENDINGS)}" + (f"|{PATH}" if is_located else "")
+    if not (_all_known(citations, names) or first.external or re.fullmatch(could_be_missing, first.source)):
+        return None
+    words = re.sub(rf"{PLACE}(?=`$)", "", name) if is_located else name + place
+    return Marker(span, citations, "pointer" if is_located else "mention", words)
+
+
+def _link(span: Span, label: str, target: str, names: Names) -> Marker:
+    label = label.strip("[]^") if re.fullmatch(r"\[?\^?\w*\d\]?", label) else label
+    citations = [] if target.startswith(("#", "mailto:")) else names.cite(target)
+    by_label = names.cite(label)
+    is_mark = bool(re.fullmatch(rf"s?\d{{1,3}}|(?:{NUMBERED})\d*|link|lien|↗|", label, re.I))
+    if by_label and _all_known(by_label, names):
+        same_source = [c.source for c in by_label] == [c.source for c in citations]
+        names_it = is_mark or bool(re.match(PATH, label.strip("`")))
+        if (same_source and by_label[0].lines) or (names_it and not (citations and _all_known(citations, names))):
+            citations = by_label
+    return Marker(span, citations, "mark" if is_mark else "pointer", re.sub(r"(?<=\w):\d+(?:-\d+)?(?=`?$)", "", label))
+
+
+def _labelled(span: Span, listed: str, names: Names) -> Marker | None:
+    """What follows "Source:" names sources, supplied or not, unless it is a sentence."""
+    markers = list(find_markers(listed, names))
+    edges = [0, *(edge for marker in markers for edge in marker.span), len(listed)]
+    rest = shown(" ".join(listed[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    if has_verb(rest) and len(rest.split()) > 3:
+        return None
+    if markers:
+        return Marker(span, [citation for marker in markers for citation in marker.citations], "mark")
+    written = shown(listed).rstrip(".")
+    citations = names.cite_all(written)
+    if not any(names.knows(citation.source) for citation in citations) and " " in written:
+        citations = [Citation(written, external=True)]
+    return Marker(span, citations, "mark")
+
+
+def _bracket(span: Span, inside: str, before: str, after: str, names: Names) -> Marker | None:
+    if inside in ("cite_start", "cite_end"):
+        return Marker(span, [], "mark")
+    citations = names.cite_all(inside)
+    if inside.startswith("^") or re.match(SOURCE_LABEL, inside, re.I):
+        return Marker(span, citations, "mark")
+    ends_clause = not re.match(r"[\s\0]?[\w=(]|\.\w", after)
+    is_glued = before[-1:].isalnum() or before.endswith("()")
+    if is_glued and not re.match(r"s\d", inside):
+        if _CODE_NAME.search(before) or (_COLLECTION.search(before) and not ends_clause) or re.match(r"\s?=", after):
+            return None
+    is_value = bool(_BEFORE_VALUE.search(before)) and not is_glued and not _REPORTED_IN.search(before)
+    if is_value and re.fullmatch(r"\d+(?:\s?[,;]\s?\d+)+", inside):
+        return None
+    if names.knows(inside):
+        return None if inside.lower() in ("x", "sic") else Marker(span, citations, "mark")
+    if any(re.match(r"0|\d+\.\d+$", c.source) and not names.knows(c.source) for c in citations):
+        return None
+    cites = [c.external or names.knows(c.source) or _ID.fullmatch(c.source) for c in citations]
+    # An unknown word that closes a sentence, as in "It shuts at six [handbook].", names a missing source.
+    is_word = re.fullmatch(r"[^\W\d][\w.-]*", inside) and not _EDITORIAL.fullmatch(inside) and not inside.isupper()
+    closes = before.endswith(" ") and ends_clause and not is_value and not before.endswith(": ")
+    if citations and (all(cites) or any(names.knows(c.source) for c in citations) or (is_word and closes)):
+        return Marker(span, citations, "mark")
+    return None
+
+
+def _lenticular(inside: str, names: Names) -> list[Citation]:
+    """OpenAI's forms: `4:0†handbook.txt`, `1†source`, `3†L10-L14`, `F:app.py†L2`."""
+    index, dagger, title = inside.partition("†")
+    if not dagger:
+        return names.cite_all(index)
+    if re.fullmatch(r"L\d+(?:-L?\d+)?", title):
+        # The lines of a numbered result are those of the browser's rendering, not of the source.
+        return [placed for c in names.cite(index) for placed in at_place(c, "" if index.isdigit() else f"#{title}")]
+    if title != "source" and (names.knows(title) or re.fullmatch(PATH, title.replace(" ", "_"))):
+        return names.cite(title)
+    # `4:3†source` numbers a search result, which tells nothing of the file.
+    return [] if ":" in index else names.cite(index)
+
+
+def _opaque(name: str, names: Names) -> Citation:
+    return names.cite(name)[0] if names.find(name) else Citation(name, external=True)

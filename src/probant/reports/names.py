@@ -1,0 +1,118 @@
+"""From a source's name as an author writes it, with its lines or page, to a citation."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from probant.claims import Citation
+from probant.reports.grammar import any_of
+
+Finder = Callable[[str], list[str]]
+"""Gives the ids of the sources that answer to a name: none, one or several."""
+
+MAX_RANGE = 100
+"""A longer range, such as `[1-999999]`, stays one name, which no source will answer to."""
+
+DOCUMENT_ENDINGS = "txt md pdf csv tsv docx? xlsx? pptx? od[tsp] rtf rst log eml jsonl? html?"
+_CODE_ENDINGS = "pyi? [cm]?[jt]sx? go rs java kt rb php c h cc cpp hpp cs swift sh sql toml ya?ml ini cfg conf xml css"
+PATH = rf"(?:[A-Za-z]:\\)?[\w./\\~-]{{0,200}}\w\.(?i:{any_of(DOCUMENT_ENDINGS + ' ' + _CODE_ENDINGS)})\b"
+URL = r"(?:https?://|www\.|doi:\s?(?=10\.))(?:[^\s<>()\[\]`\0\"]|\([^\s()]{0,100}\)){1,2000}(?<![.,;:!?'»”])"
+SOURCE_LABEL = r"(?:sources?|r[ée]f[ée]rences?|r[ée]fs?\.?|citations?|cite)[\s\0]{0,4}:"
+NUMBERED = r"(?i:sources?|documents?|doc|r[ée]f(?:[ée]rence)?\.?|passage|extrait)\s?(?:n°\s?|#)?"
+
+_LINES = r"(?P<first>\d{1,9})(?::\d{1,4})?(?:C\d{1,4})?(?:\s?(?:[-–]|to|à)\s?L?(?P<last>\d{1,9})(?:C\d{1,4})?)?"
+_PLACE = re.compile(
+    rf"(?:(?::L?|#L|[,:]?\s\(?(?i:lines?|lignes?|ll?\.)\s?|,?\sL){_LINES}(?P<more>(?:,\d{{1,9}}(?:-\d{{1,9}})?)*)"
+    r"|(?:#page=|[,:]?\s\(?(?i:pages?|pp?\.?)\s?)(?P<page>\d{1,6}(?:\s?[-–]\s?\d{1,6})?)"
+    r"|,?\s(?i:§|sections?|para\.?|paragraphe?|chap\.|chapter|chapitre|table|slide|rows?)\s?\d[\d.-]{0,9}(?<!\.))"
+)
+PLACE = re.sub(r"\(\?P<\w+>", "(?:", _PLACE.pattern)
+"""Where in a source: `:12-20`, `#L12`, `, lines 3 to 5`, `, p. 4`, `§2`."""
+
+_NAME_AND_PLACE = re.compile(rf"(.+?)({PLACE})\)?")
+_PREFIX = re.compile(rf"^(?:\^|#(?=\d)|{SOURCE_LABEL}\s*|(?:web|file|doc|id):\s?(?!//)|see\s|voir\s|cf\.?\s)", re.I)
+_SEPARATOR = re.compile(rf"(?!{PLACE})(?:\]\s?,?\s?\[|[,;](?!\s?(?:19|20)\d\d\b)|\s(?:and|et(?! al\b)|&)\s)")
+_RANGE = re.compile(r"([A-Za-z]{0,6})(\d{1,12})\s?[-–—]\s?\1?(\d{1,12})")
+_PUBLICATION = re.compile(
+    r"(?!(?:Jan|Feb|Mar(?:ch)?\b|Apr|May\b|June?\b|July?\b|Aug|Sept?|Oct|Nov|Dec))[A-ZÀ-Ý][^\W\d][\w'’ -]{0,40}"
+    r"(?:(?: et al\.?| (?:&|and|et) [A-ZÀ-Ý][\w'’-]{1,30}),?|,) (?:19|20)\d\d[a-z]?|10\.\d{4,9}/\S+|arXiv:\S+"
+)
+
+
+def is_publication(name: str) -> bool:
+    """Whether this is a DOI, or authors with a year."""
+    return bool(_PUBLICATION.fullmatch(name))
+
+
+class Names:
+    """Resolves names among the report's own references first, then among the sources. Opens nothing."""
+
+    def __init__(self, find: Finder) -> None:
+        self.find = cache(find)
+        self.references: dict[str, tuple[Citation, ...]] = {}
+        """By label in lower case. A footnote that only comments has no citation."""
+
+    def knows(self, name: str) -> bool:
+        """Whether a source or a reference answers to this name, or to this id of a citation."""
+        return name.lower() in self.references or bool(self.find(name))
+
+    def cite_all(self, written: str) -> list[Citation]:
+        """The citations in a list of names, such as `1, 3-5` or `a.py:12 and s2, p. 4`."""
+        if self.knows(written):
+            return self.cite(written)
+        parts = [written] if is_publication(written) or re.fullmatch(URL, written) else _split(written)
+        return [citation for part in parts for name in self._expanded(part) for citation in self.cite(name)]
+
+    def cite(self, written: str) -> list[Citation]:
+        """The citations that one name stands for: several if it is the label of a footnote that names several."""
+        name, place = written.strip(), ""
+        if not self.knows(name):
+            name = _PREFIX.sub("", name.strip("[]<>`\"'“”«» ")).strip("`")
+        if not self.knows(name) and len(name) < 500 and (located := _NAME_AND_PLACE.fullmatch(name)):
+            is_port = re.match(URL, name) and located[2].startswith(":")
+            name, place = (name, "") if is_port else (located[1].strip("`"), located[2])
+        spellings = [name, *_other_spellings(name)]
+        known = next(filter(self.knows, spellings), name)
+        citations = self.references.get(known.lower())
+        if citations is None:
+            ids = self.find(known)
+            external = not ids and (bool(re.match(URL, name)) or is_publication(name))
+            citations = (Citation(ids[0] if len(ids) == 1 else name, external=external),) if name else ()
+        return [placed for citation in citations for placed in at_place(citation, place)]
+
+    def _expanded(self, name: str) -> list[str]:
+        ends = _RANGE.fullmatch(_PREFIX.sub("", name))
+        if ends and not self.knows(name) and 0 < int(ends[3]) - int(ends[2]) < MAX_RANGE:
+            return [f"{ends[1]}{number}" for number in range(int(ends[2]), int(ends[3]) + 1)]
+        return [name]
+
+
+def at_place(citation: Citation, place: str) -> list[Citation]:
+    """The citation narrowed to a page or to lines: one for each range of `:3,10-12`."""
+    match = _PLACE.match(place)
+    if match and match["page"]:
+        return [replace(citation, page=match["page"])]
+    if not match or not match["first"]:
+        return [citation]
+    ranges = [(match["first"], match["last"]), *re.findall(r",(\d+)-?(\d*)", match["more"])]
+    bounds = [(int(first), int(last or first)) for first, last in ranges]
+    return [replace(citation, lines=(min(pair), max(pair))) for pair in bounds]
+
+
+def _split(written: str) -> list[str]:
+    # The commas of `a.py:3,10` and the "and" of two authors separate nothing.
+    pieces = (piece.strip() for piece in written.split(";"))
+    whole = re.compile(rf"\S+?:\d+(?:-\d+)?(?:,\d+(?:-\d+)?)+|{_PUBLICATION.pattern}(?:{PLACE})?")
+    parts = (part for piece in pieces for part in ([piece] if whole.fullmatch(piece) else _SEPARATOR.split(piece)))
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _other_spellings(name: str) -> list[str]:
+    if re.match(URL, name):
+        bare = re.sub(r"[?&]utm_\w+=[^&#]*|#.*", "", name)
+        return [bare, bare.rstrip("/"), bare + "/"]
+    path = unquote(re.sub(r"^(?:file://|sandbox:|F:)|(?<=\w)#[\w-]+$", "", name))
+    return [path, re.sub(rf"^{NUMBERED}[_-]?(?=s?\d)", "", name), name.replace(" ", "")]
