@@ -23,7 +23,7 @@ class Event(NamedTuple):
 def markdown_events(text: str) -> Iterator[Event]:
     """Parse CommonMark with GitHub's tables, task lists and alerts."""
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_GFM
-    events = pyromark.events_with_range(text, options=options)
+    events = tuple(pyromark.events_with_range(text, options=options))
     data = text.encode()
     characters, before = {0: 0}, 0
     for offset in sorted({offset for _, at in events for offset in (at["start"], at["end"])}):
