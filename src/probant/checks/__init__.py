@@ -1,0 +1,1 @@
+"""What a program can tell about a claim, one subject a file."""

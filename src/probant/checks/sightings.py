@@ -1,0 +1,101 @@
+"""A source's figures in their setting: which cell holds each, and which words it goes with."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from probant.figures import Figure, figures
+from probant.figures.numerals import SCALES
+from probant.figures.quantity import Quantity
+from probant.figures.units import UNIT, unit_of
+from probant.sources.passage import Passage
+from probant.sources.retrieval import Excerpt, term_of, terms, title_position
+from probant.words import words
+
+_CLAUSE_BREAK = re.compile(r"[,;()]|\.\s|\b(?:and|but|while|against|versus|vs|et|mais|contre|dont|tandis)\b")
+_DISTANCE_DECAY = 0.75
+_CLAUSE_DECAY = 0.3
+_HEADER_UNIT = re.compile(rf"(?:[(\[]|\b(?:in|en) )({UNIT})[)\]]?$")
+_STATED_SCALE = re.compile(
+    r"(?:\b(?:in|en) |\()[$€£]? ?(thousand|million|billion|millier|milliard)s?\b|\b([kM])[€$£]|[€$£]([kmM])\b"
+)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A figure of a source. `header` is that of its cell or field, if it stands in one."""
+
+    excerpt: Excerpt
+    figure: Figure
+    header: str | None = None
+
+
+def sightings(excerpt: Excerpt) -> list[Sighting]:
+    """The figures of a passage. A cell's takes the unit and scale that its header or its table's title states."""
+    passage = excerpt.passage
+    if not passage.cells:
+        return [Sighting(excerpt, figure) for figure in figures(passage.text)]
+    title = title_position(excerpt) if passage.kind == "row" else None
+    title_text = "" if title is None else excerpt.source.passages[title].text
+    cells = _cell_spans(passage)
+    found = []
+    for figure in figures(passage.text):
+        header = next((name for name, start, end in cells if start <= figure.span[0] < end), None)
+        if header is not None and isinstance(figure, Quantity):
+            figure = _as_headed(figure, header, title_text)
+        found.append(Sighting(excerpt, figure, header))
+    return found
+
+
+def setting(sighting: Sighting) -> dict[str, float]:
+    """The terms that say what a source's figure is of, weighted from 0 to 1."""
+    passage = sighting.excerpt.passage
+    if sighting.header is None or len(passage.cells) < 2:
+        return nearby_terms(passage.text, sighting.figure)
+    return dict.fromkeys([*terms(sighting.header), *row_label(passage)], 1.0)
+
+
+def row_label(passage: Passage) -> list[str]:
+    """The terms that tell a row from the others: those of its first cell and of its cells without digits."""
+    values = [value for n, (_, value) in enumerate(passage.cells) if n == 0 or not any(map(str.isdigit, value))]
+    return terms(" ".join(values))
+
+
+@lru_cache(maxsize=1024)
+def nearby_terms(text: str, figure: Figure) -> dict[str, float]:
+    """The terms around a figure, fading with distance and at each clause break."""
+    start, end = figure.span
+    content = [word for word in words(text) if word.content and word.stem]
+    weights: dict[str, float] = {}
+    for side in ([w for w in reversed(content) if w.span[1] <= start], [w for w in content if w.span[0] >= end]):
+        weight, edge = 1.0, figure.span
+        for word in side[:12]:
+            between = text[min(edge[1], word.span[1]) : max(edge[0], word.span[0])]
+            weight *= _CLAUSE_DECAY if _CLAUSE_BREAK.search(between) else 1
+            term = term_of(word.stem)
+            weights[term] = max(weights.get(term, 0), weight)
+            weight, edge = weight * _DISTANCE_DECAY, word.span
+    return weights
+
+
+def _cell_spans(passage: Passage) -> list[tuple[str, int, int]]:
+    """Each cell's header, and where its value stands in the passage's text. From the end, as headers hold digits too."""
+    spans, end = [], len(passage.text)
+    for header, value in reversed(passage.cells):
+        if (start := passage.text.rfind(value, 0, end)) >= 0:
+            spans.append((header, start, start + len(value)))
+            header_start = passage.text.rfind(header, max(0, start - len(header) - 4), start)
+            end = header_start if header_start >= 0 else start
+    return spans
+
+
+def _as_headed(quantity: Quantity, header: str, title: str) -> Quantity:
+    if quantity.unit:
+        return quantity
+    if unit := _HEADER_UNIT.search(header):
+        return replace(quantity, unit=unit_of(unit[1]))
+    if stated := _STATED_SCALE.search(header) or _STATED_SCALE.search(title):
+        scale = SCALES[next(filter(None, stated.groups())).lower()]
+        scaled = tuple(value * scale for value in quantity.values)
+        return replace(quantity, values=scaled + quantity.values, step=quantity.step * scale)
+    return quantity

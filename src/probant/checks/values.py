@@ -1,0 +1,164 @@
+"""Each figure of a claim against the source's: the same value, another one for the same thing, or none."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from probant.checks.arithmetic import Derivation, announces_arithmetic, derive
+from probant.checks.sightings import Sighting, nearby_terms, row_label, setting, sightings
+from probant.figures import Figure, Fit, figures
+from probant.figures.quantity import Quantity
+from probant.sources.retrieval import Excerpt, Search, terms
+
+_NEAREST = 8
+_READ_IN_FULL = 30
+_DIGIT = re.compile(r"\d")
+_NEGATION = re.compile(r"\b(?:not|never|no|nor|without|ne|pas|jamais|aucune?|sans)\b|n['’]t\b|\bn['’]", re.IGNORECASE)
+_SAME_SUBJECT = 0.75
+_ANCHORED = 0.7
+_CLEAR_LEAD = 0.6
+
+
+@dataclass(frozen=True)
+class FigureCheck:
+    """What the source has for one figure of a claim."""
+
+    figure: Figure
+    match: Sighting | None = None
+    """The same value, or one close to it."""
+    derivation: Derivation | None = None
+    rival: Sighting | None = None
+    """Another value for what seems the same thing."""
+    certain: bool = False
+    """The rival is beyond doubt for the same thing."""
+
+    @property
+    def absent(self) -> bool:
+        return not (self.figure.weak or self.match or (self.derivation and self.derivation.telling))
+
+
+def check_figures(statement: str, search: Search, evidence: Sequence[Excerpt]) -> list[FigureCheck]:
+    """One check for each figure of the statement."""
+    claimed = figures(statement)
+    if not claimed:
+        return []
+    shown = [sighting for excerpt in evidence for sighting in sightings(excerpt)]
+    others = [excerpt for excerpt in search.shortlist if excerpt not in evidence]
+    near = shown + [sighting for excerpt in others[:_NEAREST] for sighting in sightings(excerpt)]
+    checks = []
+    for figure in claimed:
+        siblings = [other for other in claimed if other is not figure]
+        matches = [sighting for sighting in near if figure.fit(sighting.figure) >= Fit.CLOSE]
+        if figure.weak:
+            checks.append(FigureCheck(figure))
+            continue
+        matches = matches or _far_matches(figure, others[_NEAREST:])
+        match = max(matches, key=lambda s: (figure.fit(s.figure), _affinity(statement, figure, s)), default=None)
+        is_stated = match is not None and match in shown and _is_stated(figure, match.figure)
+        derivation = None if is_stated else derive(figure, statement, shown, siblings)
+        rival, certain = (
+            (None, False) if derivation and derivation.telling else _rival(statement, figure, siblings, near, matches)
+        )
+        checks.append(FigureCheck(figure, match, derivation, rival, certain and not derivation))
+    return checks
+
+
+def _is_stated(figure: Figure, given: Figure) -> bool:
+    """A count of 10 in the source does not state "10%", which may still be derived."""
+    if isinstance(figure, Quantity) and isinstance(given, Quantity) and figure.dimension != given.dimension:
+        return False
+    return figure.fit(given) is Fit.SAME
+
+
+def _far_matches(figure: Figure, excerpts: Sequence[Excerpt]) -> list[Sighting]:
+    """The first equal value further from the claim's words. Far off, only passages with digits are worth reading."""
+    for rank, excerpt in enumerate(excerpts):
+        if rank < _READ_IN_FULL or _DIGIT.search(excerpt.text):
+            for sighting in sightings(excerpt):
+                if figure.fit(sighting.figure) is Fit.SAME and sighting.figure.fit(figure) >= Fit.CLOSE:
+                    return [sighting]
+    return []
+
+
+def _rival(
+    statement: str, figure: Figure, siblings: list[Figure], near: list[Sighting], matches: list[Sighting]
+) -> tuple[Sighting | None, bool]:
+    if wrong_row := _in_named_row(statement, figure, near, matches):
+        return wrong_row, not _NEGATION.search(statement) and not announces_arithmetic(statement, "")
+    rivals = [
+        sighting
+        for sighting in near
+        if figure.fit(sighting.figure) is Fit.DIFFERENT
+        and not sighting.figure.weak
+        and _is_same_sort(figure, sighting)
+        and not any(sibling.fit(sighting.figure) >= Fit.CLOSE for sibling in siblings if not sibling.weak)
+    ]
+    if not rivals:
+        return None, False
+    scores = {sighting: _affinity(statement, figure, sighting) for sighting in [*rivals, *matches]}
+    rival = max(rivals, key=scores.__getitem__)
+    subject = _shared_subject(statement, rival)
+    if subject < 0.4 or any(scores[match] > scores[rival] - _CLEAR_LEAD for match in matches):
+        return None, False
+    text = rival.excerpt.text
+    certain = (
+        subject >= _SAME_SUBJECT
+        and _anchor(statement, figure, rival) >= _ANCHORED
+        and (subject == 1 or not matches)
+        and not any(match.excerpt == rival.excerpt and match.header is None for match in matches)
+        and all(_is_beside(sibling, rival) for sibling in siblings if not sibling.weak)
+        and bool(_NEGATION.search(statement)) == bool(_NEGATION.search(text))
+        and not announces_arithmetic(statement, text)
+    )
+    return rival, certain
+
+
+def _is_beside(figure: Figure, sighting: Sighting) -> bool:
+    return any(figure.fit(other.figure) >= Fit.CLOSE for other in sightings(sighting.excerpt))
+
+
+def _is_same_sort(figure: Figure, sighting: Sighting) -> bool:
+    """A bare number rivals a measure only in a cell, where the unit may be left to the header."""
+    given = sighting.figure
+    if isinstance(figure, Quantity) and isinstance(given, Quantity):
+        return bool(figure.unit) == bool(given.unit) or (given.unit is None and sighting.header is not None)
+    return True
+
+
+def _in_named_row(statement: str, figure: Figure, near: list[Sighting], matches: list[Sighting]) -> Sighting | None:
+    """The claim names one row, but its figure stands in another: the value in the same column of the named row."""
+    wanted = set(terms(statement))
+
+    def is_named(sighting: Sighting) -> bool:
+        label = terms(sighting.excerpt.passage.cells[0][1])
+        return bool(label) and wanted.issuperset(label)
+
+    if not matches or any(m.header is None or wanted & set(row_label(m.excerpt.passage)) for m in matches):
+        return None
+    table = matches[0].excerpt
+    named = [
+        sighting
+        for sighting in near
+        if sighting.header == matches[0].header
+        and (sighting.excerpt.source, sighting.excerpt.passage.group) == (table.source, table.passage.group)
+        and is_named(sighting)
+    ]
+    return named[0] if len(named) == 1 and figure.fit(named[0].figure) is Fit.DIFFERENT else None
+
+
+def _affinity(statement: str, figure: Figure, sighting: Sighting) -> float:
+    """How much a source's figure seems to be of the same thing as the claim's."""
+    return 2 * _shared_subject(statement, sighting) + _anchor(statement, figure, sighting)
+
+
+def _anchor(statement: str, figure: Figure, sighting: Sighting) -> float:
+    theirs = setting(sighting)
+    return sum(weight * theirs.get(term, 0) for term, weight in nearby_terms(statement, figure).items())
+
+
+def _shared_subject(statement: str, sighting: Sighting) -> float:
+    """The share of the statement's words, figures aside, that the sighting's passage has."""
+    subject = set(terms(statement)).difference(
+        *(terms(figure.text) for figure in figures(statement) if not figure.weak)
+    )
+    return len(subject.intersection(terms(sighting.excerpt.text))) / max(len(subject), 2)

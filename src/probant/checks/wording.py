@@ -1,0 +1,75 @@
+"""Words of a claim that its source should have too: quotations, names, identifiers, long words."""
+
+import re
+
+from probant.sources.retrieval import Region, Search, term_of
+from probant.words import Word, fold, french_lead, words
+
+_LONG_WORD = 5
+_QUOTATION = re.compile(r'"([^"]{1,2000})"|“([^“”]{1,2000})”|«([^«»]{1,2000})»')
+_OMISSION = re.compile(r"\[[^\]]{0,80}\]|\(?(?:\.\.\.|…)\)?")
+_LEAST_QUOTED_WORDS = 3
+_CODE = re.compile(r"`([^`\s]{3,80})`|\b([A-Za-z]\w*_\w+|[a-z]+[A-Z]\w+)\b")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:|]\s)\W*$")
+
+
+def missing_long_words(statement: str, search: Search) -> tuple[list[str], int]:
+    """The statement's words of five letters or more that the source lacks, and how many it has in all."""
+    long_words = [word for word in words(statement) if len(_spelling(statement, word)) >= _LONG_WORD]
+    long_words = [word for word in long_words if not word.stem.isdigit()]
+    return [_spelling(statement, word) for word in long_words if _is_missing(word, search)], len(long_words)
+
+
+def missing_names(statement: str, search: Search) -> list[str]:
+    """Capitalised words and identifiers from code that the source lacks."""
+    names = [
+        spelling
+        for word in words(statement)
+        if (spelling := _spelling(statement, word))[0].isupper()
+        and len(spelling) > 1
+        and _is_missing(word, search)
+        and not _SENTENCE_START.search(statement, max(0, word.span[0] - 6), word.span[0])
+    ]
+    code = [(match[1] or match[2]).removesuffix("()") for match in _CODE.finditer(statement)]
+    names += [
+        name
+        for name in code
+        if not any(
+            name in _text(region) or name in (region.source.origin or region.source.id) for region in search.regions
+        )
+    ]
+    return list(dict.fromkeys(names))
+
+
+def missing_quotations(statement: str, search: Search) -> list[str]:
+    """Quotations that the source does not have word for word. A translated one cannot be told."""
+    quotations = [next(filter(None, match.groups())).strip() for match in _QUOTATION.finditer(statement)]
+    quotations = [quotation for quotation in quotations if len(words(quotation)) >= _LEAST_QUOTED_WORDS]
+    if not quotations:
+        return []
+    nearest = search.in_order(search.shortlist)
+    text = " ".join(excerpt.text for excerpt in nearest)
+    spoken, source_lead = _letters(text), french_lead(text)
+    return [
+        quotation
+        for quotation in quotations
+        if french_lead(quotation) * source_lead >= 0
+        and not all(_letters(part) in spoken for part in _OMISSION.split(quotation))
+    ]
+
+
+def _spelling(text: str, word: Word) -> str:
+    return text[word.span[0] : word.span[1]]
+
+
+def _is_missing(word: Word, search: Search) -> bool:
+    return word.content and term_of(word.stem) in search.missing
+
+
+def _text(region: Region) -> str:
+    return region.source.text if region.span is None else region.source.text[region.span[0] : region.span[1]]
+
+
+def _letters(text: str) -> str:
+    """Quoting may change case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", fold(text))

@@ -1,0 +1,203 @@
+"""Choosing the few passages that bear on a claim. Short evidence is both faster to review and more accurate."""
+
+import heapq
+import math
+import re
+import threading
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from probant.claims import Span
+from probant.sources.passage import Passage
+from probant.sources.source import Source
+from probant.words import stems
+
+EVIDENCE_WORDS = 110
+_SHORTLIST = 200
+_CONTENDERS = 40
+_REPEAT_CREDIT = 0.25
+_LEAST_GAIN = 0.08
+_LEANS_BACK = re.compile(
+    r"\W*(?:he|she|it|they|his|her|its|their|this|these|that|those|both|of these"
+    r"|ils?|elles?|son|sa|ses|leurs?|cel(?:a|ui|le)|ces?|cette|ceux)\b",
+    re.IGNORECASE,
+)
+
+
+class Region(NamedTuple):
+    """A source, or the part of it that a claim cites."""
+
+    source: Source
+    span: Span | None = None
+
+
+class Excerpt(NamedTuple):
+    """A passage, with the source that holds it."""
+
+    source: Source
+    position: int
+
+    @property
+    def passage(self) -> Passage:
+        return self.source.passages[self.position]
+
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+    @property
+    def size(self) -> int:
+        """About as many words as it has, also for code and tables, which cost a model more than their spaces tell."""
+        return max(self.text.count(" ") + 1, len(self.text) // 7)
+
+
+def terms(text: str) -> list[str]:
+    """What texts are matched by."""
+    return [term_of(stem) for stem in stems(text)]
+
+
+def term_of(stem: str) -> str:
+    """A stem cut short, so that a word meets its derivatives and its French cognate."""
+    return stem if stem.isdigit() else stem[:5]
+
+
+def leans_back(text: str) -> bool:
+    """Whether a sentence opens with a pronoun, and so needs the one before."""
+    return _LEANS_BACK.match(text) is not None
+
+
+class Search:
+    """One statement against the regions that may support it."""
+
+    def __init__(self, statement: str, regions: Sequence[Region]) -> None:
+        self.regions = regions
+        self._ranges = {region: _positions(region) for region in regions}
+        self._matches: dict[Excerpt, list[str]] = defaultdict(list)
+        wanted = dict.fromkeys(terms(statement))
+        frequency = Counter[str]()
+        for region, positions in self._ranges.items():
+            index = _index(region.source)
+            for term in wanted:
+                for position in index.get(term, ()):
+                    if position in positions and term not in (found := self._matches[Excerpt(region.source, position)]):
+                        found.append(term)
+                        frequency[term] += 1
+        total = sum(map(len, self._ranges.values()))
+        self.weights = {term: math.log(1 + (total + 1) / (frequency[term] + 0.5)) for term in wanted}
+        self.missing = [term for term in wanted if not frequency[term]]
+        """The statement's terms that stand nowhere in the regions."""
+
+    @cached_property
+    def shortlist(self) -> list[Excerpt]:
+        """The best passages first. All of them, unless the regions are long."""
+        best = heapq.nlargest(_SHORTLIST, self._matches, key=lambda excerpt: self._gain(excerpt, Counter()))
+        others = (
+            excerpt
+            for region, positions in self._ranges.items()
+            for position in positions
+            if (excerpt := Excerpt(region.source, position)) not in self._matches
+        )
+        return list(dict.fromkeys([*best, *islice(others, _SHORTLIST - len(best))]))
+
+    def coverage(self, excerpts: Iterable[Excerpt]) -> float:
+        """The share of the statement's terms that the excerpts hold, rare terms counting more."""
+        found = {term for excerpt in excerpts for term in self._matches.get(excerpt, ())}
+        return math.fsum(self.weights[term] for term in found) / (math.fsum(self.weights.values()) or 1)
+
+    def evidence(self, budget: int = EVIDENCE_WORDS, without: Sequence[Excerpt] = ()) -> list[Excerpt]:
+        """About `budget` words that together cover the statement, the most telling first."""
+        contenders = [excerpt for excerpt in self.shortlist if excerpt not in without and not _is_header(excerpt)][
+            :_CONTENDERS
+        ]
+        fits_whole = sum(excerpt.size for excerpt in contenders) <= budget
+        chosen: list[Excerpt] = []
+        covered = Counter[str]()
+        first_gain = 0.0
+        room = budget
+        while contenders and room > 0:
+            gain, best = max(((self._gain(e, covered, chosen), e) for e in contenders), key=lambda pair: pair[0])
+            first_gain = first_gain or gain
+            if not fits_whole and room < budget / 2 and gain < _LEAST_GAIN * first_gain:
+                break
+            for excerpt in (best, *self._background(best)):
+                if excerpt not in chosen and (not chosen or excerpt.size <= room):
+                    chosen.append(excerpt)
+                    covered.update(self._matches.get(excerpt, ()))
+                    room -= excerpt.size
+            contenders = [excerpt for excerpt in contenders if excerpt not in chosen and excerpt.size <= room]
+        return chosen
+
+    def in_order(self, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
+        """As a reader would meet them."""
+        return sorted(excerpts, key=lambda excerpt: (self._source_order[excerpt.source], excerpt.position))
+
+    @cached_property
+    def _source_order(self) -> dict[Source, int]:
+        return {region.source: order for order, region in enumerate(self.regions)}
+
+    def _gain(self, excerpt: Excerpt, covered: Counter[str], chosen: Sequence[Excerpt] = ()) -> float:
+        weight = sum(self.weights[term] * _REPEAT_CREDIT ** covered[term] for term in self._matches.get(excerpt, ()))
+        if any(other.source is excerpt.source and abs(other.position - excerpt.position) == 1 for other in chosen):
+            weight = weight * 1.2 + 0.3
+        return float(weight / (excerpt.size + 20) ** 0.5)
+
+    def _background(self, excerpt: Excerpt) -> list[Excerpt]:
+        """What a passage needs in order to be understood: the sentence before a pronoun, a table's title."""
+        passages, position = excerpt.source.passages, excerpt.position
+        if excerpt.passage.kind == "row":
+            needed = title_position(excerpt)
+        else:
+            needed = (
+                position - 1
+                if position and passages[position].kind == "sentence" and leans_back(excerpt.text)
+                else None
+            )
+        cited = (positions for region, positions in self._ranges.items() if region.source is excerpt.source)
+        return [Excerpt(excerpt.source, needed)] if needed is not None and any(needed in p for p in cited) else []
+
+
+def title_position(row: Excerpt) -> int | None:
+    """Where the title of a row's table stands, if it has one."""
+    passages = row.source.passages
+    first = bisect_left(passages, row.passage.group, hi=row.position, key=lambda passage: passage.group)
+    return None if passages[first].kind == "row" or _is_header(Excerpt(row.source, first)) else first
+
+
+def _is_header(excerpt: Excerpt) -> bool:
+    """A table's header line, which each row repeats."""
+    after = excerpt.source.passages[excerpt.position + 1 : excerpt.position + 2]
+    return excerpt.passage.kind == "heading" and any(
+        p.kind == "row" and p.group == excerpt.passage.group for p in after
+    )
+
+
+def _positions(region: Region) -> range:
+    passages = region.source.passages
+    if region.span is None:
+        return range(len(passages))
+    start, end = region.span
+    return range(
+        bisect_right(passages, start, key=lambda passage: passage.span[1]),
+        bisect_left(passages, end, key=lambda passage: passage.span[0]),
+    )
+
+
+_indexes: WeakKeyDictionary[Source, dict[str, list[int]]] = WeakKeyDictionary()
+_indexing = threading.Lock()
+
+
+def _index(source: Source) -> dict[str, list[int]]:
+    """The positions of the passages that hold each term, built once for as long as the source lives."""
+    with _indexing:
+        if source not in _indexes:
+            index = defaultdict(list)
+            for position, passage in enumerate(source.passages):
+                for term in set(terms(passage.text)):
+                    index[term].append(position)
+            _indexes[source] = index
+        return _indexes[source]

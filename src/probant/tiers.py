@@ -1,0 +1,69 @@
+"""One claim through the tiers, cheapest first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from probant.checks.citations import Scope, scope_of, whole_library
+from probant.checks.findings import Findings
+from probant.claims import Claim
+from probant.judgement import Judgement
+from probant.messages import Message
+from probant.results import Verdict
+from probant.sources.library import Library
+from probant.sources.retrieval import Region, Search
+
+Review = Callable[[Findings], Judgement]
+"""Decides what the program could not."""
+
+_WORTH_A_LOOK = 0.5
+_BETTER_BY = 0.1
+
+
+@dataclass(frozen=True)
+class Tiers:
+    """Judges the claims of one report."""
+
+    library: Library
+    review: Review
+    require_citations: bool = False
+
+    def judge(self, claim: Claim) -> Judgement:
+        if claim.not_found:
+            return Judgement(Verdict.NOT_FOUND, Message("reason.not_found"))
+        scope = scope_of(claim, self.library, self.require_citations)
+        if isinstance(scope, Judgement):
+            return scope
+        findings = Findings(claim.statement, scope.regions)
+        judgement = self._settle(findings)
+        if judgement.verdict in (Verdict.SUPPORTED, Verdict.UNCHECKED):
+            return judgement
+        if scope.gap and judgement.verdict is not Verdict.CONTRADICTED:
+            return scope.gap
+        return (self._true_elsewhere(findings, judgement) if claim.citations else None) or judgement
+
+    def _settle(self, findings: Findings) -> Judgement:
+        return findings.certainty() or self.review(findings)
+
+    def _true_elsewhere(self, cited: Findings, judgement: Judgement) -> Judgement | None:
+        """Name the place that does support a flagged claim, if one has more of its words than the cited ones."""
+        scope = whole_library(self.library)
+        others = [region for region in scope.regions if region not in cited.regions] if isinstance(scope, Scope) else []
+        if not (judgement.verdict.flagged and others):
+            return None
+        search = Search(cited.statement, others)
+        best = search.shortlist[:1]
+        if not best or search.coverage(best) < max(
+            _WORTH_A_LOOK, cited.search.coverage(cited.evidence[:1]) + _BETTER_BY
+        ):
+            return None
+        elsewhere = self._settle(Findings(cited.statement, [Region(best[0].source)]))
+        if elsewhere.verdict is not Verdict.SUPPORTED:
+            return None
+        source, place = best[0].source, elsewhere.evidence[0].passage.span
+        same_file = any(region.source is source for region in cited.regions)
+        reason = Message(
+            "reason.other_lines" if same_file else "reason.other_source",
+            source=source.id,
+            location=source.locate(place),
+        )
+        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=reason, evidence=elsewhere.evidence)
