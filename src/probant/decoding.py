@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import charset_normalizer
-
 from probant.errors import ProbantError
 from probant.messages import Message
 
@@ -15,15 +13,25 @@ _ANY_MESS = 100.0
 # One random byte in ten is such a character; a log may hold a stray one.
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _MOST_CONTROLS = 0.02
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str | None:
     """The text without its byte order mark, line ends untouched; None for binary data."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False)
+    # Its own ranking prefers "Â©" to "©" in one long English page out of a hundred.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         return None
     head = str(match)[:8000]
     return str(match) if len(_CONTROL.findall(head)) <= _MOST_CONTROLS * len(head) else None
+
+
+def well_formed(text: str) -> str:
+    """The text with U+FFFD for each half of a surrogate pair, which JSON can hold and UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

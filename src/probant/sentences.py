@@ -1,10 +1,12 @@
 """Where sentences start and end, in English and French."""
 
 import re
+import unicodedata
 
 import sentencex
 
 from probant.claims import Span
+from probant.decoding import well_formed
 
 # What sentencex's English rules take for the end of a sentence, by what must follow for it not to be one.
 _BEFORE_ANYTHING = frozenset("M MM Mme Mmes Mlle Mlles Mgr Pr Dr Ste cf Cf c.-à-d p.ex resp vs e.g i.e".split())  # noqa: SIM905
@@ -15,48 +17,20 @@ _BEFORE_A_FIGURE = frozenset(
 _OPENERS = (
     "The This That These Those It In On We They He She But There Le La Les Il Elle Ils Elles Ce Cette Nous Un Une"
 )
-_LAST_WORD = re.compile(r"(?<![\w'’°/])([^\W\d_]+(?:\.-?[^\W\d_]+-?[^\W\d_]*)*)\.$")
+_LAST_WORD = re.compile(r"(?<![\w°/])([^\W\d_]+(?:\.-?[^\W\d_]+-?[^\W\d_]*)*)\.$")
 _FIGURE = re.compile(r"[~≈$€£]?\d|[LRD]\.? ?\d|[IVX]{2,}\b")
 _INITIALS = re.compile(r"(?:[A-ZÉ]\.-)+[A-ZÉ]")
 _OPENER = re.compile(rf"(?:{_OPENERS.replace(' ', '|')}) ")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.)+|[a-z]\.")
 # The other way round: units and plain words that it takes for abbreviations.
-_MISSED_STOP = re.compile(
-    r"\.(?=\s+[A-ZÀ-Ý][a-zà-ÿ'’ ])(?:"
-    + "|".join(
-        rf"(?<={word}\.)"
-        for word in (
-            *(
-                rf"\d{space}{unit}"
-                for unit in ("s", "h", "m", "g", "l", "t", "K", "mm", "min", "Mo")
-                for space in ("", r"\s")
-            ),
-            *(
-                rf"\b{word}"
-                for word in (
-                    "etc",
-                    "OK",
-                    "ok",
-                    "sens",
-                    "ont",
-                    "arc",
-                    "va",
-                    "sept",
-                    "art",
-                    "may",
-                    "me",
-                    "ill",
-                    "fed",
-                    "id",
-                    "miss",
-                )
-            ),
-        )
-    )
-    + ")"
-)
+_UNITS = "s h m g l t K mm min Mo"
+_WORDS = "etc OK ok sens ont arc va sept art may me ill fed id miss"
+_NO_ABBREVIATION = [
+    *(rf"(?<=\d{space}{unit}\.)" for unit in _UNITS.split() for space in ("", r"\s")),
+    *(rf"(?<=\b{word}\.)" for word in _WORDS.split()),
+]
+_MISSED_STOP = re.compile(rf"\.(?=\s+[A-ZÀ-Ý][a-zà-ÿ'’ ])(?:{'|'.join(_NO_ABBREVIATION)})")
 _INNER_BREAK = re.compile(r"[.!?…。！？\n].", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -68,8 +42,7 @@ def sentence_spans(text: str) -> list[Span]:
         start, end = trimmed(text, 0, len(text))
         return [(start, end)] if start < end else []
     spans: list[Span] = []
-    # sentencex takes only valid Unicode, and JSON can hold half of a pair.
-    mended = _MISSED_STOP.sub("!", _SURROGATE.sub("\ufffd", text))
+    mended = _MISSED_STOP.sub("!", well_formed(text))
     for boundary in sentencex.get_sentence_boundaries("en", mended):
         start, end = trimmed(text, boundary["start_index"], boundary["end_index"])
         if start == end:
@@ -96,7 +69,7 @@ def _runs_on(text: str, sentence: Span, following: int) -> bool:
         return not _OPENER.match(text, following)
     if _ITEM_NUMBER.fullmatch(text, start, end):
         return True
-    last = _LAST_WORD.search(text, max(start, end - 16), end)
+    last = _LAST_WORD.search(unicodedata.normalize("NFC", text[max(start, end - 16) : end]))
     word = last[1] if last else ""
     if word.lower() in _BEFORE_A_FIGURE and _FIGURE.match(text, following):
         return True

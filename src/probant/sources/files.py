@@ -28,23 +28,36 @@ _LABEL = re.compile(r"[A-Za-z]{0,6}[-_]?\d+")
 
 def read_sources(paths: Iterable[str], exclude: Path | None) -> list[Source]:
     """One source for each file named or found in a named folder, however many times it is reached."""
-    seen = {os.path.realpath(exclude)} if exclude else set()
-    entries: list[Entry] = []
+    excluded = _identity(str(exclude)) if exclude else None
+    files: dict[object, list[Entry]] = {}
     for path in paths:
         for entry in _entries(path):
-            if entry.real not in seen:
-                seen.add(entry.real)
-                entries.append(entry)
-            if len(entries) > MAX_FILES:
+            files.setdefault(entry if entry.problem else _identity(entry.origin), []).append(entry)
+            if len(files) > MAX_FILES:
                 raise _too_much(path)
+    files.pop(excluded, None)
     sources: list[Source] = []
     total = 0
-    for entry, id in zip(entries, _ids(entries), strict=True):
-        sources.append(_read(entry, id))
+    for entries, id in zip(files.values(), _ids([entries[0] for entries in files.values()]), strict=True):
+        sources.append(_read(entries, _printable(id)))
         total += len(sources[-1].text)
         if total > MAX_TOTAL_BYTES:
-            raise _too_much(entry.origin)
+            raise _too_much(entries[0].origin)
     return sources
+
+
+def _identity(path: str) -> object:
+    """The same for every name of a file: through a link, or in another letter case on macOS."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return path
+    return (status.st_dev, status.st_ino) if status.st_ino else Path(path).resolve()
+
+
+def _printable(name: str) -> str:
+    """A file's name need not be valid UTF-8, but results must be."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _too_much(path: str) -> ProbantError:
@@ -56,7 +69,7 @@ def _entries(path: str) -> Iterator[Entry]:
     if os.path.isdir(path):  # noqa: PTH112
         yield from walk(path)
     elif os.path.exists(path):  # noqa: PTH110
-        yield Entry(path, PurePath(path).name, os.path.realpath(path))
+        yield Entry(path, PurePath(path).name)
     else:
         raise ProbantError(Message("source.missing", path=path or '""'))
 
@@ -78,11 +91,13 @@ def _possible_ids(entry: Entry) -> list[str]:
     return [stem, *paths] if _LABEL.fullmatch(stem) else paths
 
 
-def _read(entry: Entry, id: str) -> Source:
-    path = Path(entry.origin)
-    source = Source(
-        id, "", entry.origin, problem=entry.problem, paths=(entry.relative, str(path.absolute()), entry.real)
-    )
+def _read(entries: list[Entry], id: str) -> Source:
+    """The source for a file that was reached by each of `entries`."""
+    entry, path = entries[0], Path(entries[0].origin)
+    paths = [name for origin, relative, _ in entries for name in (relative, origin, os.path.abspath(origin))]  # noqa: PTH100
+    if not entry.problem:
+        paths.append(os.path.realpath(path))
+    source = Source(id, "", _printable(entry.origin), problem=entry.problem, paths=tuple(dict.fromkeys(paths)))
     if entry.problem:
         return source
     try:
@@ -90,5 +105,5 @@ def _read(entry: Entry, id: str) -> Source:
     except ProbantError as error:
         return replace(source, problem=error.message)
     text = _READERS.get(path.suffix.lower(), decode)(data)
-    problem = Message("source.binary", path=entry.origin) if text is None else None
+    problem = Message("source.binary", path=source.origin) if text is None else None
     return replace(source, text=text or "", sha256=hashlib.sha256(data).hexdigest(), problem=problem)

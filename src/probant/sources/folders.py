@@ -25,8 +25,6 @@ class Entry(NamedTuple):
     origin: str
     relative: str
     """From the folder that was named, with forward slashes."""
-    real: str
-    """The absolute path, with no link in it."""
     problem: Message | None = None
 
 
@@ -37,7 +35,7 @@ def walk(folder: str) -> Iterator[Entry]:
     def entry(path: Path, code: str | None = None, **values: object) -> Entry:
         relative = path.relative_to(root)
         origin = str(Path(folder, relative))
-        return Entry(origin, relative.as_posix(), str(path), Message(code, path=origin, **values) if code else None)
+        return Entry(origin, relative.as_posix(), Message(code, path=origin, **values) if code else None)
 
     pending = [(root, _inherited_rules(root))]
     while pending:

@@ -5,7 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -63,29 +63,30 @@ class Library:
             return [self._by_id[name]]
         # A link from a report in a neighbouring folder, `../sources/a.md`, still names its folder.
         for key in (_plain(name), _CLIMB.sub("", _plain(name))):
-            for indexes, spelling in ((self._exact, key), (self._loose, _folded(key))):
-                for index in indexes:
-                    if spelling in index:
-                        return list(index[spelling])
+            if found := _first_hit(self._exact, key) or _first_hit(self._loose, _folded(key)):
+                return found
         return self.find(f"s{name}") if name.isdecimal() else []
 
     @cached_property
     def _exact(self) -> list[dict[str, list[Source]]]:
-        indexes: list[dict[str, list[Source]]] = [defaultdict(list) for _ in range(3)]
-        for source in self._sources:
-            for index, names in zip(indexes, _names(source), strict=True):
-                for name in names:
-                    index[name].append(source)
-        return indexes
+        return self._indexes(str)
 
     @cached_property
     def _loose(self) -> list[dict[str, list[Source]]]:
+        return self._indexes(_folded)
+
+    def _indexes(self, spell: Callable[[str], str]) -> list[dict[str, list[Source]]]:
+        """Sources by name: one index for each kind of name, the best kind first."""
         indexes: list[dict[str, list[Source]]] = [defaultdict(list) for _ in range(3)]
         for source in self._sources:
             for index, names in zip(indexes, _names(source), strict=True):
-                for name in set(map(_folded, names)):
+                for name in set(map(spell, names)):
                     index[name].append(source)
         return indexes
+
+
+def _first_hit(indexes: list[dict[str, list[Source]]], name: str) -> list[Source]:
+    return next((list(index[name]) for index in indexes if name in index), [])
 
 
 def _names(source: Source) -> tuple[set[str], set[str], set[str]]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from probant.claims import Span
+from probant.decoding import well_formed
 from probant.messages import Message
 from probant.sources.formats import cut_into_passages
 from probant.sources.formats.pieces import LINE
@@ -32,7 +33,8 @@ class Source:
     @classmethod
     def from_text(cls, id: str, text: str) -> "Source":
         """A source that is no file. A suffix in `id` hints at its format."""
-        return cls(id, text, sha256=hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest())
+        text = well_formed(text)
+        return cls(id, text, sha256=hashlib.sha256(text.encode()).hexdigest())
 
     @cached_property
     def passages(self) -> Sequence[Passage]:

@@ -28,9 +28,7 @@ def cut_into_passages(text: str, suffix: str = "") -> list[Passage]:
     previous: list[Passage] = []
     for block in _blocks(hide_escapes(text), suffix):
         block = [passage for passage in block if passage.text]
-        if block and block[-1].kind == "row" and previous and previous[-1].kind in ("sentence", "heading"):
-            is_title = len(previous) <= _MOST_TITLE_SENTENCES or previous[0].text.startswith("Table")
-            title = previous if is_title else previous[-1:]
+        if block and previous and (title := _title(previous, block)):
             # A spreadsheet pads its title with empty cells.
             passages[-len(title) :] = [
                 replace(part, text=part.text.rstrip(",; ") or part.text, group=block[0].group) for part in title
@@ -38,6 +36,16 @@ def cut_into_passages(text: str, suffix: str = "") -> list[Passage]:
         passages += block
         previous = block or previous
     return passages
+
+
+def _title(previous: list[Passage], block: list[Passage]) -> list[Passage]:
+    """The end of `previous` that introduces `block`: a table's caption, or the lead-in to a list."""
+    if previous[-1].kind not in ("sentence", "heading"):
+        return []
+    if block[-1].kind != "row":
+        return previous[-1:] if previous[-1].text.endswith(":") and len(previous) == 1 else []
+    is_caption = len(previous) <= _MOST_TITLE_SENTENCES or previous[0].text.startswith("Table")
+    return previous if is_caption else previous[-1:]
 
 
 def _blocks(text: str, suffix: str) -> Iterator[Iterable[Passage]]:
@@ -48,7 +56,7 @@ def _blocks(text: str, suffix: str) -> Iterator[Iterable[Passage]]:
     is_output = only_lines or suffix == ".log" or (suffix != ".md" and _is_machine_text(sample))
     run: list[Span] = []
     outline: Outline = []
-    position, in_fence, above = 0, False, ""
+    position, in_fence = 0, False
 
     def run_passages() -> Iterable[Passage]:
         lines = run.copy()
@@ -62,7 +70,7 @@ def _blocks(text: str, suffix: str) -> Iterator[Iterable[Passage]]:
 
     while position < len(text) and (found := LINE.match(text, position)):
         line, start, position = found[1].rstrip(), position, found.end()
-        if not line:
+        if not line.strip(",; \t"):
             yield run_passages()
         elif only_lines:
             run.append(found.span(1))
@@ -71,15 +79,13 @@ def _blocks(text: str, suffix: str) -> Iterator[Iterable[Passage]]:
             in_fence = not in_fence
             outline.clear()
         elif structure := read_json(text, start, groups) or read_table(
-            text, start, line, above, groups, expected=suffix in TABLE_SUFFIXES
+            text, start, line, groups, expected=suffix in TABLE_SUFFIXES
         ):
             yield run_passages()
             passages, position = structure
             yield passages
-            line = ""
         else:
             run.append(found.span(1))
-        above = line
     yield run_passages()
 
 

@@ -44,7 +44,10 @@ def layouts(line: str) -> Iterator[Layout]:
         if delimiter in line:
             yield Layout(delimiter, partial(_split_delimited, delimiter), _read_quoted)
     if "  " in line.strip():
-        yield Layout(" ", partial(_split_aligned, [cell.span() for cell in _ALIGNED_CELL.finditer(line)]), readable)
+        columns = [cell.span() for cell in _ALIGNED_CELL.finditer(line)]
+        yield Layout(" ", partial(_split_aligned, columns), readable)
+        if columns[0][0] > 2:  # A data frame's first column has no header.
+            yield Layout(" ", partial(_split_aligned, [(0, columns[0][0] - 2), *columns]), readable)
 
 
 def _line_at(text: str, start: int) -> tuple[str, int]:

@@ -6,11 +6,13 @@ The json module gives no positions, so values are found here and only their esca
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from probant.claims import Span
+from probant.decoding import well_formed
 from probant.sentences import sentence_spans
 from probant.sources.formats.pieces import Field, as_name, batches, hide_escapes, readable, short_spans, with_stop
 from probant.sources.passage import Passage
@@ -19,7 +21,7 @@ _MAX_DEPTH = 40
 _LONGEST_INLINE = 150
 _NAMING_KEYS = ("name", "nom", "title", "titre", "label", "id")
 
-_OPENING = re.compile(r'\s*+(?:\{\s*+"|\[\s*+(?:[\[{"]|-?[\d.]++\s*+,))')
+_OPENING = re.compile(r'\s*+(?:[\[{]\s*+){1,8}(?:"|-?[\d.]++\s*+,)')
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _MEMBER = re.compile(
     rf"\s*+(?P<member>(?:(?P<key>{_STRING})\s*+:\s*+)?"
@@ -29,8 +31,11 @@ _AFTER_MEMBER = re.compile(r"\s*+(?P<comma>,)?\s*+(?P<bracket>[\]}])?")
 _LINE_END = re.compile(r"[ \t,]*+(?:\r\n?|\n|\Z)")
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 _ESCAPE = re.compile(r"\\.")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD_JOINT = re.compile(r"_+|(?<=[a-zé]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+class _TooDeepError(Exception):
+    """Such a value is read as plain lines."""
 
 
 class _Node(NamedTuple):
@@ -43,14 +48,19 @@ class _Node(NamedTuple):
 
 
 def read_json(text: str, start: int, groups: Iterator[int]) -> tuple[list[Passage], int] | None:
-    """The passages of the JSON values that fill whole lines from `start`, and where they end; None if there is none."""
+    """The passages of the JSON values that follow one another from `start`, and where they end; None without any.
+
+    Of a value that is cut short, as tools' output often is, the members that are whole are read.
+    """
     records = []
-    while _OPENING.match(text, start) and (record := _parse(text, start, 0)):
-        line_end = _LINE_END.match(text, record.span[1])
-        if not line_end:
-            break
-        records.append(record)
-        start = line_end.end()
+    with suppress(_TooDeepError):
+        while _OPENING.match(text, start) and (record := _parse(text, start, 0)):
+            line_end = _LINE_END.match(text, record.span[1])
+            # A line of prose may well start with "[1, 2]".
+            if not line_end and text.find('":', *record.span) < 0:
+                break
+            records.append(record)
+            start = line_end.end() if line_end else record.span[1]
     if not records:
         return None
     return list(_passages(records, (), None, len(records) > 1, next(groups), groups)), start
@@ -58,7 +68,9 @@ def read_json(text: str, start: int, groups: Iterator[int]) -> tuple[list[Passag
 
 def _parse(text: str, start: int, depth: int) -> _Node | None:
     member = _MEMBER.match(text, start)
-    if not member or depth > _MAX_DEPTH:
+    if depth > _MAX_DEPTH:
+        raise _TooDeepError
+    if not member:
         return None
     key = _key_words(member["key"] or "")
     if member["scalar"]:
@@ -68,16 +80,19 @@ def _parse(text: str, start: int, depth: int) -> _Node | None:
     while (after := _AFTER_MEMBER.match(text, position)) and not after["bracket"]:
         child = _parse(text, after.end(), depth + 1) if after["comma"] or not children else None
         if not child:
-            return None
+            break
         children.append(child)
         position = child.span[1]
-    assert after
-    span = member.start("member"), after.end()
+    if after and after["bracket"]:
+        position = after.end()
+    elif not children:
+        return None
+    span = member.start("member"), position
     is_array = member["bracket"] == "["
     if not children:
         return _Node(key, span, "[]" if is_array else "{}")
     scalars = [child.content for child in children if isinstance(child.content, str)]
-    if is_array and len(scalars) == len(children) and len(listed := ", ".join(scalars)) <= _LONGEST_INLINE:
+    if is_array and len(scalars) == len(children) and len(", ".join(scalars)) <= _LONGEST_INLINE:
         return _Node(key, span, '"' + ", ".join(map(_unquoted, scalars)) + '"')
     return _Node(key, span, children, is_array)
 
@@ -144,7 +159,7 @@ def _unquoted(scalar: str) -> str:
 def _unescaped(written: str) -> str:
     if "\\" in written:
         decoded = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), written)
-        written = hide_escapes(_SURROGATE.sub("\ufffd", decoded))
+        written = hide_escapes(well_formed(decoded))
     return readable(written)
 
 

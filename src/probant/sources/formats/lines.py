@@ -17,11 +17,12 @@ _MACHINE_START = re.compile(
     r"""
     (?:\$|>>>)\ \S | \#! | @@\ | diff\ -- | (?:\+\+\+|---)\ [\w/] | ={3,}\ \w         # prompts, diffs, banners
     | \[?(?:\d{4}[-/]\d\d[-/]\d\d[T\ ]|[A-Z][a-z]{2}\ [\ \d]\d\ )?\d\d:\d\d:\d\d        # times
-    | \d{4}-\d\d-\d\d[T\ ]\d\d:\d\d | \d{1,3}(?:\.\d{1,3}){3}\ 
+    | \d{4}-\d\d-\d\d[T\ ]\d\d:\d\d | \d{1,3}(?:\.\d{1,3}){3}\s
     | \[?(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL|PASS|PASSED|FAIL|FAILED)\b | Traceback\ \( | (?:Step|Étape)\ \d+/\d
     | \s+[a-z_][\w.-]*+:(?:\s|$) | [a-z_][\w.-]*+:(?:\ \S+)?$ | \[[a-z][\w.-]*+\]$     # YAML, TOML
     | [-+\#\s]*+(?:
-        [\w./-]++(?:::\w|:\d+[:\ ](?<![\d]{2}:\d\d[:\ ])(?<!\b\d:\d\d[:\ ])) | File\ " | //\ | /\* | @[\w.]++\( | [})\]]++[,;]?$
+        (?!\d+:)[\w./-]++(?:::\w|:\d+[:\ ]) | [,\[{\s]*+"[^"]*+":           # places in files, JSON
+        | File\ " | //\ | /\* | @[\w.]++\( | [})\]]++[,;]?$
         | (?:(?:export|const|let|var)\ )*[A-Za-z_][\w.\[\]]*+\ ?[-+:]?=\ ?\S           # assignments
         | (?:async\ )?(?:def|function|func|fn)\ \w++\( | class\ \w++[(:] | (?:import\ [\w.]++$|from\ [\w.]++\ import\ )
         | [a-z_][\w.]*+\((?!s\)) | \#?include\ [<"] | (?:SELECT|INSERT|CREATE|ALTER)\ .*(?:FROM|INTO|TABLE)

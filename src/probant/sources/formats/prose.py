@@ -38,7 +38,7 @@ def _unwrapped(text: str, lines: list[Span]) -> list[tuple[Span, bool]]:
     has_sentences = any(line.endswith(_STOPS) or ". " in line for line in written)
     width = max(map(len, written))
     units: list[tuple[Span, bool]] = []
-    previous = ""
+    previous, in_item = "", False
     for (start, end), line in zip(lines, written, strict=True):
         if RULE.fullmatch(line):
             if previous and line.startswith(("===", "---")) and not previous.endswith(_STOPS):
@@ -47,10 +47,12 @@ def _unwrapped(text: str, lines: list[Span]) -> list[tuple[Span, bool]]:
             continue
         marks = _MARKS.match(line)
         assert marks
-        if not marks.lastgroup and has_sentences and _wraps(previous, line[marks.end() :], width):
+        continues_item = in_item and previous and line[0].isspace()
+        if not marks.lastgroup and (continues_item or (has_sentences and _wraps(previous, line[marks.end() :], width))):
             units[-1] = (units[-1][0][0], end), False
         else:
             units.append(((start + marks.end(), end), marks.lastgroup == "heading"))
+            in_item = marks.lastgroup == "item"
         previous = "" if units[-1][1] else line
     return units
 

@@ -14,27 +14,38 @@ TABLE_SUFFIXES = frozenset((".csv", ".tsv"))
 
 _FIGURE = re.compile(r"[-+−~<>(]?[$€£]? ?\d[\d\s.,:/-]*+\S{0,3}")
 _PERIOD = re.compile(r"(?:\d\d?/){0,2}(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}")
-# Seven words in a row, a sentence's end, "1,200 visits", or the end of something said.
-_PROSE = re.compile(r""" (?:[^\s,;]++ ){6}|[a-z]{4}[.!?]["'”]?$|\d,\d{3}\b|,["'”’] """)
+# Seven words in a row, a sentence's end, "3,5 millions", or the end of something said.
+_PROSE = re.compile(r""" (?:[^\s,;]++ ){6}|[a-z]{4}[.!?]["'”]?$|[ $£€]\d{1,3},\d|^\d+,\d+ |,["'”’] """)
 _LONGEST_GUESSED_HEADER = 50
+_ROWS_SAMPLED = 6
 _MOST_EMPTY_ROWS = 20
 
 
 def read_table(
-    text: str, start: int, line: str, above: str, groups: Iterator[int], expected: bool
+    text: str, start: int, line: str, groups: Iterator[int], expected: bool
 ) -> tuple[list[Passage], int] | None:
-    """The passages of the table whose header is `line`, at `start`, and where it ends; None if it is no header.
+    """The passages of the table that starts with `line`, at `start`, and where it ends; None if there is none.
 
-    `above` is the line before. Unless a table is `expected`, it takes more to tell one from prose with commas.
+    Unless a table is `expected`, it takes more to tell one from prose with commas.
     """
     for layout in layouts(line):
         if layout.separator in ",;" and not expected and _PROSE.search(line):
             continue
-        header = layout.split(text, start)
-        if len(header.cells) > 1 and (
-            _is_ruled(text, header, layout) or _is_likely(text, header, above, layout, expected)
-        ):
-            return _read(text, header, layout, next(groups))
+        first = layout.split(text, start)
+        if len(first.cells) < 2:
+            continue
+        if _is_ruled(text, first, layout):
+            return _read(text, first, layout, next(groups), has_header=True)
+        has_mark = line.startswith(("#", "- ", "* ")) or (line.startswith("|") and layout.separator != "|")
+        if not expected and (has_mark or is_machine_line(line)):
+            continue
+        rows = list(islice(_rows(text, first, layout), _ROWS_SAMPLED))
+        if not rows or _is_title(first, rows):
+            continue
+        if _could_be_header(first) and (expected or _is_likely_header(line, first, rows, layout)):
+            return _read(text, first, layout, next(groups), has_header=True)
+        if expected or _is_likely_row(line, first, rows, layout):
+            return _read(text, first, layout, next(groups), has_header=False)
     return None
 
 
@@ -51,25 +62,23 @@ def _is_ruled(text: str, header: Row, layout: Layout) -> bool:
     return len(first.cells) == len(header.cells) or (layout.separator == "|" and "|" in rule)
 
 
-def _is_likely(text: str, header: Row, above: str, layout: Layout, expected: bool) -> bool:
-    """Whether the header holds names, and the rows under it have its shape."""
-    names = header.values
-    filled = sum(map(bool, names))
-    if not _could_be_header(header) or filled < (2 if names[0] or not expected else 1):
-        return False
-    # A line like it just above makes it one more row of a table that has no header.
-    neighbour = layout.split(above, 0).values
-    if len(neighbour) == len(names) and sum(map(bool, neighbour)) >= filled:
-        return False
-    rows = list(islice(_rows(text, header, layout), 3))
-    if not any(len(row.cells) == len(names) for row in rows):
-        return False
-    if expected:
+def _is_title(first: Row, rows: list[Row]) -> bool:
+    """Whether `first` is only something that a spreadsheet holds above its header."""
+    width = len(first.cells)
+    if first.values[0].endswith(":") or all(len(row.cells) != width for row in rows):
         return True
-    line = text[slice(*header.span)]
-    if is_machine_line(line) or any(len(name) > _LONGEST_GUESSED_HEADER or name.endswith(":") for name in names):
+    filled = sum(map(bool, first.values[1:]))
+    fuller = next((row for row in rows if sum(map(bool, row.values[1:])) > filled), None)
+    if not filled or not fuller:
+        return not filled
+    return _could_be_header(fuller) and (2 * filled < width or not _could_be_header(rows[-1]))
+
+
+def _is_likely_header(line: str, header: Row, rows: list[Row], layout: Layout) -> bool:
+    names = header.values
+    if any(len(name) > _LONGEST_GUESSED_HEADER or name.endswith(":") for name in names):
         return False
-    if len(rows[0].cells) != len(names) or not all(names[1:-1]) or line.startswith(("#", "- ", "* ")):
+    if len(rows[0].cells) != len(names) or not all(names[1:-1]) or sum(map(bool, names)) < 2:
         return False
     has_figures = [not _could_be_header(row) for row in rows]
     if layout.separator in ",;|" and f"{layout.separator} " in line and not line.startswith("|"):
@@ -77,6 +86,13 @@ def _is_likely(text: str, header: Row, above: str, layout: Layout, expected: boo
     if layout.separator == " " and (any(name.endswith(".") for name in names) or not _lines_up(header, rows[0])):
         return False
     return any(has_figures) or len(names) > 2 or line.isupper() or (layout.separator in ",;" and len(rows) > 1)
+
+
+def _is_likely_row(line: str, first: Row, rows: list[Row], layout: Layout) -> bool:
+    """Whether these are comma-separated values, in which `Rent,120,125` would otherwise read as one figure."""
+    has_words = any(value[:1].isalpha() for value in first.values)
+    same_shape = all(len(row.cells) == len(first.cells) > 2 for row in rows)
+    return layout.separator == "," and ", " not in line and has_words and same_shape
 
 
 def _could_be_header(row: Row) -> bool:
@@ -88,7 +104,7 @@ def _could_be_header(row: Row) -> bool:
 def _lines_up(header: Row, row: Row) -> bool:
     shift = row.span[0] - header.span[0]
     return all(
-        start == end or (start - shift < right and left < end - shift)
+        start == end or left == right or (start - shift < right and left < end - shift)
         for (left, right), (start, end) in zip(header.cells, row.cells, strict=True)
     )
 
@@ -109,6 +125,9 @@ def _rows(text: str, header: Row, layout: Layout) -> Iterator[Row]:
             continue
         if len(row.cells) != len(header.cells) and not _is_ragged_row(row, line, layout, after_gap=empty_rows > 0):
             return
+        starts_wider_table = len(row.cells) > len(header.cells) and _could_be_header(row)
+        if starts_wider_table and layout.separator != "|" and len(layout.split(text, position).cells) == len(row.cells):
+            return
         is_label = not any(row.values[1:])
         if layout.separator != "|" and (empty_rows or after_label) and not _could_be_header(previous):
             candidate = layout.split(text, position) if is_label else row
@@ -124,14 +143,14 @@ def _is_ragged_row(row: Row, line: str, layout: Layout, after_gap: bool) -> bool
     return len(row.cells) > 1 and not after_gap and not (line.endswith(".") and f"{layout.separator} " in line)
 
 
-def _read(text: str, header: Row, layout: Layout, group: int) -> tuple[list[Passage], int]:
-    names = [as_name(name) for name in header.values]
+def _read(text: str, first: Row, layout: Layout, group: int, has_header: bool) -> tuple[list[Passage], int]:
+    names = [as_name(name) for name in first.values] if has_header else []
     passages = [
         Passage(span, ", ".join(filter(None, layout.split(text[slice(*span)], 0).values)), "heading", group=group)
-        for span in short_spans(text, *header.span)
+        for span in (short_spans(text, *first.span) if has_header else ())
     ]
-    end = header.following
-    for row in _rows(text, header, layout):
+    end = first.following
+    for row in chain([] if has_header else [first], _rows(text, first, layout)):
         # With a cell too many, as from an unquoted comma, any value may be under the wrong header.
         headers = [""] * len(row.cells) if any(row.values[len(names) :]) else names
         fields = [Field(*cell) for cell in zip(headers, row.values, row.cells, strict=False)]
