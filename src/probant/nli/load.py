@@ -15,7 +15,7 @@ from probant.nli.model import NliModel, open_session
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 PINNED_REVISIONS = {DEFAULT_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"}
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it whenever a prepared folder's content changes."""
 
 _loading = threading.Lock()
@@ -60,7 +60,7 @@ def safe_weight_bits() -> int:
     import numpy as np
 
     def fill(folder: Path) -> None:
-        from probant.nli.graph import write_probe
+        from probant.nli.int8 import write_probe
 
         write_probe(folder / "probe.onnx")
 

@@ -15,12 +15,8 @@ from probant.nli.download import CHECKPOINT_FILES
 from probant.nli.graph import write_graph
 from probant.nli.model import DESCRIPTION, EMBEDDINGS, GRAPH, TOKENIZER, open_session
 from probant.nli.reference import FloatModel, softmax
+from probant.nli.samples import SAMPLES
 
-_SAMPLES = [
-    ("The library had 310 visits on Saturday and 120 on Monday.", "Saturday was busier than Monday."),
-    ("The library had 310 visits on Saturday and 120 on Monday.", "Monday was busier than Saturday."),
-    ("Le musée est fermé le mardi, et l'entrée coûte 12,50 €.", "Le musée a été construit en 1902."),
-]
 # Rounding moves a probability by a few hundredths; a faulty product moves it by tenths.
 _TOLERANCE = 0.15
 
@@ -36,7 +32,7 @@ def prepare(checkpoint: Path, version: str, bits: int, folder: Path) -> None:
         np.save(folder / EMBEDDINGS, weights(WORD_EMBEDDINGS))
         tokenizer = _plain_text_tokenizer(tokenizer_file)
         embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
-        samples = [embeddings[tokenizer.encode(*pair).ids] for pair in _SAMPLES]
+        samples = [embeddings[tokenizer.encode(*pair).ids[: architecture.max_tokens]] for pair in SAMPLES]
         expected = softmax(model.logits(samples))
     except (SafetensorError, ValueError, LookupError) as error:
         raise ProbantError(Message("model.unreadable", name=checkpoint)) from error

@@ -1,8 +1,21 @@
 """The model in plain floating point: slow, and the standard that the int8 graph is held to."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from probant.nli.checkpoint import Architecture, Floats, Weights
+
+PROJECTIONS = ("query", "key", "value")
+
+
+@dataclass(frozen=True)
+class Activations:
+    """The inputs that a linear layer has met, summed up for each channel."""
+
+    mean: Floats
+    peak: Floats
+    """The greatest distance from the mean."""
 
 
 class FloatModel:
@@ -11,6 +24,8 @@ class FloatModel:
     def __init__(self, architecture: Architecture, weights: Weights) -> None:
         self.architecture = architecture
         self.weights = weights
+        self.activations: dict[str, Activations] = {}
+        """By layer name, as of the last call to `logits`."""
 
     def logits(self, sequences: list[Floats]) -> Floats:
         """A row of logits for each sequence of word embeddings, in the order of `label_order`."""
@@ -18,7 +33,7 @@ class FloatModel:
         hidden = self._norm(np.concatenate(sequences, dtype=np.float32), "deberta.embeddings.LayerNorm")
         for index in range(self.architecture.layers):
             layer = f"deberta.encoder.layer.{index}"
-            projections = [self._linear(hidden, f"{layer}.attention.self.{p}_proj") for p in ("query", "key", "value")]
+            projections = [self._linear(hidden, f"{layer}.attention.self.{p}_proj") for p in PROJECTIONS]
             tables = self.position_tables(layer)
             sequences = np.split(np.stack(projections), ends[:-1], axis=1)
             context = np.concatenate([self._attend(sequence, *tables) for sequence in sequences])
@@ -31,7 +46,9 @@ class FloatModel:
     def position_tables(self, layer: str) -> tuple[Floats, Floats]:
         """The relative embeddings as a layer's queries and keys, each [head, row, feature]."""
         table = self._norm(self.weights("deberta.encoder.rel_embeddings.weight"), "deberta.encoder.LayerNorm")
-        queries, keys = (self._heads(self._linear(table, f"{layer}.attention.self.{p}_proj")) for p in ("query", "key"))
+        queries, keys = (
+            self._heads(self._project(table, f"{layer}.attention.self.{p}_proj")) for p in ("query", "key")
+        )
         return queries, keys
 
     def _attend(self, projections: Floats, position_queries: Floats, position_keys: Floats) -> Floats:
@@ -51,6 +68,11 @@ class FloatModel:
         return self._norm(residual + self._linear(x, f"{block}.dense"), f"{block}.LayerNorm")
 
     def _linear(self, x: Floats, name: str) -> Floats:
+        mean = x.mean(0)
+        self.activations[name] = Activations(mean, np.abs(x - mean).max(0))
+        return self._project(x, name)
+
+    def _project(self, x: Floats, name: str) -> Floats:
         return x @ self.weights(f"{name}.weight").T + self.weights(f"{name}.bias")
 
     def _norm(self, x: Floats, name: str) -> Floats:
