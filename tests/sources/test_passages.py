@@ -37,6 +37,7 @@ def test_wrapped_lines_are_joined(width, line_end):
         ["Home", "About us", "Opening hours are from Monday to Friday", "Contact our team", "We open at nine."],
         ["Le projet a coûté 3,5 millions", "La ville a payé 1,2 million", "La région a payé 2,3 millions"],
         ["Paris, France", "Rome, Italy", "Oslo, Norway"],
+        ["cat a|sort|uniq", "cat b|head|wc"],
         ["[1, 2] Smith wrote both."],
     ],
 )
@@ -182,6 +183,8 @@ def test_passages_are_ordered_and_leave_no_word_out(text, name):
         assert not re.search(r"[\n\r\x1b\0]", passage.text)
         left_out += text[position:start]
         position = end
+    groups = [passage.group for passage in passages(text, name)]
+    assert groups == sorted(groups)
     assert not re.search(r"Word|12|é", left_out + text[position:])
 
 

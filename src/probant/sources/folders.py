@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from pathspec import GitIgnoreSpec, Pattern
 
 from probant.decoding import read_text
 from probant.errors import ProbantError
@@ -82,7 +82,7 @@ def _inherited_rules(root: Path) -> _Rules:
 
 def _rules_of(folder: Path) -> _Rules:
     file = folder / ".gitignore"
-    patterns = []
+    patterns: list[Pattern] = []
     with suppress(ProbantError, OSError):
         for line in read_text(file, _MAX_GITIGNORE_BYTES).splitlines() if file.is_file() else ():
             # git skips a malformed pattern; pathspec refuses the whole file.

@@ -45,7 +45,7 @@ class Library:
                     raise ProbantError(Message("source.not_text", id=id))
             return cls(Source.from_text(str(id), text) for id, text in sources.items())
         paths = [sources] if isinstance(sources, str | os.PathLike) else sources
-        return cls(read_sources(map(os.fspath, paths), exclude))
+        return cls(read_sources((os.fspath(path) for path in paths), exclude))
 
     def __iter__(self) -> Iterator[Source]:
         return iter(self._sources)

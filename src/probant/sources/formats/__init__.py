@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import count, groupby, islice
 
 from msgspec.structs import replace
 
@@ -23,7 +23,10 @@ _MOST_TITLE_SENTENCES = 4
 
 
 def cut_into_passages(text: str, suffix: str = "") -> list[Passage]:
-    """The passages of `text`, in order of position. Without a known `suffix`, the content tells the format."""
+    """The passages of `text`, in order of position and of group.
+
+    Without a known `suffix`, the content tells the format.
+    """
     passages: list[Passage] = []
     previous: list[Passage] = []
     for block in _blocks(hide_escapes(text), suffix):
@@ -35,7 +38,8 @@ def cut_into_passages(text: str, suffix: str = "") -> list[Passage]:
             ]
         passages += block
         previous = block or previous
-    return passages
+    runs = groupby(passages, lambda passage: passage.group)
+    return [replace(passage, group=number) for number, (_, run) in enumerate(runs) for passage in run]
 
 
 def _title(previous: list[Passage], block: list[Passage]) -> list[Passage]:

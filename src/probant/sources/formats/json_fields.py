@@ -113,7 +113,7 @@ def _passages(
             else:
                 inner = (*parents, node.key) if node.key else parents
                 name = (_name_of(node.content) if in_array else None) or label
-                inner_group = next(groups) if node.is_array else group
+                inner_group = next(groups) if node.is_array and not in_array else group
                 yield from _passages(node.content, inner, name, node.is_array, inner_group, groups)
 
 

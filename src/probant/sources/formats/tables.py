@@ -85,6 +85,8 @@ def _is_likely_header(line: str, header: Row, rows: list[Row], layout: Layout) -
         return sum(has_figures) > 1 and all(len(row.cells) == len(names) for row in rows)
     if layout.separator == " " and (any(name.endswith(".") for name in names) or not _lines_up(header, rows[0])):
         return False
+    if not names[0] or (layout.separator == "|" and not line.startswith("|")):
+        return any(has_figures)
     return any(has_figures) or len(names) > 2 or line.isupper() or (layout.separator in ",;" and len(rows) > 1)
 
 
