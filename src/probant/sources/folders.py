@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
 
 from probant.decoding import read_text
 from probant.errors import ProbantError
@@ -82,13 +82,14 @@ def _inherited_rules(root: Path) -> _Rules:
 
 def _rules_of(folder: Path) -> _Rules:
     file = folder / ".gitignore"
-    patterns: list[Pattern] = []
+    valid = []
     with suppress(ProbantError, OSError):
         for line in read_text(file, _MAX_GITIGNORE_BYTES).splitlines() if file.is_file() else ():
             # git skips a malformed pattern; pathspec refuses the whole file.
             with suppress(ValueError):
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return ((folder, GitIgnoreSpec(patterns)),) if patterns else ()
+                GitIgnoreSpec.from_lines([line])
+                valid.append(line)
+    return ((folder, GitIgnoreSpec.from_lines(valid)),) if valid else ()
 
 
 def _ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:

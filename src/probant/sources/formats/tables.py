@@ -165,7 +165,7 @@ def _row_passages(text: str, row: Row, fields: list[Field], layout: Layout, grou
     label, *others = fields
     others = [field for field in others if field.value]
     said = _sentence(label, others)
-    if not is_long(said):
+    if not is_long(said) or (not others and label.value == as_name(label.value)):
         yield Passage(trimmed(text, *row.span), said, "row", _cells(label, others), group)
         return
     short_label = label._replace(value=as_name(label.value))
