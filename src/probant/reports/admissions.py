@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from probant.claims import Span
 from probant.reports.grammar import any_of, has_figure, has_verb, own_words
+from probant.reports.markup import shown
 
 _MATERIAL = (
     r"(?:(?:the|these|those|any|either|of|your|our|provided|available|supplied|given|attached|cited|two|three"
     r"|les?|la|des|ces|vos|aucune?|deux|trois)\s){0,4}"
     r"(?:sources?|documents?|documentation|files|fichiers|materials?|context|contexte|passages?|excerpts?|extraits?"
-    r"|search\sresults|textes?|text|s\d+)\b(?:\s(?:provided|supplied|given|fournie?s?|disponibles?|consultée?s?))?"
+    r"|information(?=\s(?:provided|given))|informations(?=\sfournies)|search\sresults|textes?|text|s\d+)\b(?:\s(?:provided|supplied|given|fournie?s?|disponibles?|consultée?s?))?"
 )
 _INFORMATION = any_of("""
     informations? mentions? answers? details? data records? references? figures? indications? sources? results? match(?:es)?
@@ -47,6 +48,8 @@ _OPENS = re.compile(
         rf"(?:(?:pu|peux|pouvons|réussi\sà|parviens\spas\sà)\s(?:pas\s)?)?(?:re)?(?:{_TROUVE}|sais|dispose|répondre)\b",
         r"je\sn'ai\s(?:pas\sd'|aucune\s)information",
         rf"impossible\sde\s{_TROUVE}",
+        rf"aucune?\s{_INFORMATION}\sn'(?:a\s(?:pu\sêtre|été)\strouvé|est\s(?:disponible|fourni|donné))",
+        rf"it\sis\s(?:unclear|not\sclear)\sfrom\s{_MATERIAL}",
         rf"(?:il\sn'y\sa\s)?(?:aucune?\s|pas\sd['e]\s?){_INFORMATION}\b"
         rf"(?:.{{0,120}}(?:{_IN_MATERIAL}|\b(?:trouvée?s?|disponibles?)\W*$))",
         rf"{_MATERIAL}\s(?:n(?:e\s|'en\s)(?:l[ea]\s)?{_DIRE}|ne\spermet(?:tent)?\spas\sde\s(?:{_TROUVE}|répondre|savoir))",
@@ -56,8 +59,7 @@ _OPENS = re.compile(
 )  # fmt: skip
 _ABOUT_MATERIAL = re.compile(
     rf"(?:(?:\bnot|n't)\s(?:be\s)?(?:\w+ly\s)?(?:{_FOUND}|appear)|\bintrouvables?|\b(?:pas|non)\s(?:été\s)?{_TROUVE}"
-    rf"|\bne\sfiguren?t?\s(?:pas|nulle\spart))\s(?:anywhere\s)?{_IN_MATERIAL}"
-    r"|\b(?:l'|cette\s)(?:information|réponse)\s(?:est|reste)\sintrouvable|\b(?:information|answer)\s(?:was\s|is\s)?not\sfound",
+    rf"|\bne\sfiguren?t?\s(?:pas|nulle\spart))\s(?:anywhere\s)?{_IN_MATERIAL}",
     re.I,
 )
 _BARE = re.compile(
@@ -66,12 +68,26 @@ _BARE = re.compile(
     r"|aucune\s(?:information|donnée|réponse))\W*",
     re.I,
 )
+_ASKED_FOR = any_of("""
+    information answers? prices? costs? rates? fees? dates? numbers? figures? amounts? hours times? names? address details
+    informations? réponses? prix tarifs? coûts? nombres? chiffres? montants? horaires? noms? adresses? données?
+""")
+# "The price was not found" is about the search; "the painting was not found" is about the world.
+_TERSE = re.compile(
+    rf"\W*(?:[^\W\d]+[\s']){{0,3}}{_ASKED_FOR}(?:[\s'](?:of|for|de|du|des|d)(?:[\s'][^\W\d]+){{1,4}})?\s"
+    r"(?:(?:(?:was|were|is|are)\s)?not\s(?:found|specified|mentioned)|could\snot\sbe\s(?:found|determined)"
+    r"|(?:(?:est|sont|reste(?:nt)?)\s)?introuvables?|(?:n'(?:est|a)\spas|non)\s(?:été\s)?(?:trouv|précis|mentionn)ée?s?)\W*",
+    re.I,
+)
+_SEARCHED = re.compile(
+    r"(?:I\s(?:searched|looked|checked|read|reviewed)|j'ai\s(?:cherché|parcouru|consulté|lu))\b", re.I
+)
 # "I found no bugs" is a finding about the work, which the evidence can bear out or not.
 _ALL_CLEAR = re.compile(
     r"\b(?:no|any|aucune?|pas\sd['e])\s?(?:\w+\s){0,2}?"
     + any_of("""
         bugs? errors? issues? problems? regressions? failures? vulnerabilit\\w+ differences? leaks? defects? warnings?
-        erreurs? problèmes? régressions? failles? anomalies? défauts? fuites?
+        callers? usages? occurrences? erreurs? problèmes? régressions? failles? anomalies? défauts? fuites?
     """)
     + r"\b(?!\s(?:log|report|message|number))|\b(?:nothing|anything)\swrong|\brien\sd'anormal",
     re.I,
@@ -81,7 +97,7 @@ _INTRODUCTION = re.compile(
 )
 _BREAK = re.compile(
     r"(?P<firm>(?:;|,?\s(?:but|although|though|whereas|because|mais|car|parce\sque|bien\sque|alors\sque)\b"
-    r"|,\s(?:yet|however|so|while|since|as|which|cependant|toutefois|donc|puisque|qui)\b)(?:\s(?:however|cependant),)?)"
+    r"|,\s(?:yet|however|so|while|since|as|cependant|toutefois|donc|puisque)\b|,(?=\s(?:which|qui)\b))(?:\s(?:however|cependant),)?)"
     r"|(?P<pause>\s?[—–:]\s|—|\s\(|,(?!\d)(?:\s(?:and|et)\b)?|\s(?:and|et)\b)",
     re.I,
 )
@@ -124,7 +140,9 @@ def clauses(sentence: str) -> list[tuple[Span, bool]]:
 
 
 def _admits(piece: str) -> bool:
-    piece = " ".join(piece.replace("\0", "").split())
+    piece = shown(piece)
+    if _TERSE.fullmatch(piece):
+        return True
     return bool(
         _BARE.fullmatch(piece) or _OPENS.match(piece) or _ABOUT_MATERIAL.search(piece)
     ) and not _ALL_CLEAR.search(piece)
@@ -137,7 +155,9 @@ def _admits_as_a_whole(words: str) -> bool:
 
 def _only_introduces(before: str, joint: re.Match[str]) -> bool:
     """Whether the words before an admission only name its topic, as in "Group rate: not found"."""
-    before = before.replace("\0", "").strip()
+    before = shown(before)
+    if _SEARCHED.match(before) and not has_figure(before) and not _BREAK.search(before):
+        return True
     if joint["firm"]:
         return bool(re.fullmatch(r"\W*(?:(?:I'm\s|je\ssuis\s)?(?:sorry|désolée?))?\W*", before, re.I))
     if re.search(r"[:—–]", joint[0]):

@@ -29,7 +29,7 @@ class Block:
 _GLYPH_BULLET = re.compile(r"^([ \t]*)[•◦▪‣●○](?=[ \t])", re.M)
 _DEFINITION = re.compile(r"^([ \t>]*)\[(?=[^\[\]\n]{1,100}\]:)", re.M)
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[a-z_]+:.*\n(?:[ -] .*\n)*){1,30}---")
-_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*([\w+-]*)[^`\n]*$", re.M)
+_FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$", re.M)
 _LOOKS_LIKE_CODE = re.compile(r"[{}=]|\w\(|^\s*(?:[$#]|>>>|import |return\b)", re.M)
 _INLINE_TAGS = {"", "Emphasis", "Strong", "Link", "Image"}
 
@@ -127,6 +127,7 @@ class _Layout:
             self.cells = []
 
     def _add_run(self, run: Span, closed_by: str = "") -> None:
+        lead_in = None
         for start, end in statement_lines(self.view, run):
             is_indented = start == run[0] or self.text[start] in " \t"
             block = Block("heading" if closed_by == "Heading" else "text", (start, end), self.group)
@@ -140,4 +141,7 @@ class _Layout:
                 start, block.number = bullet.end(), bullet["number"] or ""
                 block.kind = "item" if block.kind == "text" else block.kind
             block.span = trimmed(self.view, (start, end), BLANK.replace(HIDDEN, ""))
+            if block.kind == "text" and not self.items:
+                ends_in_colon = self.view[slice(*block.span)].rstrip(BLANK).endswith(":")
+                block.parent, lead_in = (None, block) if ends_in_colon else (lead_in, lead_in)
             self.blocks.append(block)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from probant.claims import Citation, Span
-from probant.reports.grammar import any_of
+from probant.reports.grammar import UNFINISHED, any_of
 from probant.reports.markers import ATTRIBUTING, Marker, find_markers
 from probant.reports.markup import shown
 from probant.reports.names import Names
@@ -36,7 +36,7 @@ _AFTER_CUE = re.compile(
     rf"{_GAP}(?:(?:for|pour)\s(?:the\s|more\s|plus\sde\s|les?\s)?(?:d[ée]tails?|informations?)\b)?(?:{_GAP},)?"
 )
 _SAYS = any_of("""
-    says? states? notes? reports? shows? indicates? confirms? mentions? explains? adds? said stated noted reported
+    says? states? notes? reports? shows? indicates? confirms? mentions? explains? adds? finds? found argues? argued suggests? suggested concludes? concluded showed said stated noted reported
     indiquent? indique précisen?t? mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent
 """)
 _REPORTS = re.compile(rf"{_GAP}(?:also\s)?(?P<verb>{_SAYS})\b(?P<that>\s(?:that\s|que\s|qu['’])|\s?:)?", re.I)
@@ -44,6 +44,8 @@ _BETWEEN = re.compile(rf"{_GAP}(?:[,;/&]|,?\s?and\b|et\b)?{_GAP}")
 _AFTER_STOP = re.compile(r"(?:[.!?][\"”»)]?|\s[—–-])[\s\0]*$")
 _STARTS = re.compile(rf"(?:^|[.!?:;,])[\s\0]*(?P<article>{_ARTICLE})$", re.I)
 _ENDS = re.compile(rf"{_GAP}(?:\Z|\.{_GAP}\Z|[\r\n])")
+_PAUSES = re.compile(rf"{_GAP}(?:[.,;]|\Z)")
+_SITE = r"[\w.-]+\.(?:com|org|net|edu|gov|io|fr|uk|eu|ca|ch|be)(?:\s?\+\d)?"
 _WINDOW = 80
 
 
@@ -101,9 +103,20 @@ def _in_context(view: str, run: list[Marker], floor: int) -> list[Cited]:
         return [Cited((left + cue.start(), tail.end()), citations)]
     opens = _STARTS.search(before)
     reports = _REPORTS.match(view, end)
+    if (
+        citations
+        and reports
+        and (aside := re.search(r"(?:,\s|\b[Aa]s\s)$", before))
+        and _PAUSES.match(view, reports.end())
+    ):
+        return [Cited((left + aside.start(), reports.end() + view.startswith(",", reports.end())), citations)]
     if citations and opens and reports and (reports["that"] or reports["verb"].lower() in ("says", "say")):
         return [Cited((left + opens.start("article"), reports.end()), citations)]
     stands_alone = (_AFTER_STOP.search(before) or not shown(before)) and _ENDS.match(view, end)
+    precedes_sentence = _AFTER_STOP.search(before) and re.compile(rf"{_GAP}[A-ZÀ-Ý][a-z]").match(view, end)
+    is_site = re.fullmatch(_SITE, run[0].words) and not UNFINISHED.search(before.rstrip()) and _PAUSES.match(view, end)
+    if run[0].role == "pointer" and view[start] == "[" and citations and (precedes_sentence or is_site):
+        return [Cited((start, end), citations, apart=True)]
     if is_mark or (citations and stands_alone and (start > 0 or run[0].role == "pointer")):
         return [Cited((start, end), citations, apart=True)]
     is_subject = opens and (reports or re.match(r"\s?:\s", view[end : end + 3]))

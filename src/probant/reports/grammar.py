@@ -14,6 +14,7 @@ _VERBS = any_of("""
     saw sent spent built bought found wrote shut rises falls grows pass passes fail fails works opens closes reopens
     shows says takes needs uses makes gives remains requires contains includes excludes allows causes reduces
     improves exceeds beats leads offers provides supports lacks stays holds serves sells outperforms doubles
+    shuts wins loses drops declines climbs soars hits rejects approves raises lowers prevents kills lags \\w+s(?=~(?:the|its)\\b)
     est sont était étaient sera seront serait fut ont avait avaient aura auront peut peuvent doit doivent fait font
     va vont ai avons n'a a(?=~(?:\\w+é|eu|pris|mis|\\w+[iu])\\b) reste restent ouvre ouvrent ferme ferment coûte coûtent
     passe passent échoue échouent augmente augmentent diminue diminuent recule reculent progresse progressent
@@ -25,6 +26,9 @@ _NUMBER_WORDS = any_of("""
     half twice deux trois quatre cinq sept huit dix onze douze vingt trente quarante cinquante cent mille moitié
 """)
 _FIGURE = re.compile(rf"(?<![^\W\d])(?<![\d_])\d|\b{_NUMBER_WORDS}\b", re.I)
+_LINKING_WORDS = any_of("the a an of to in on at by for with from and or that le la les un une de du des à au en et")
+UNFINISHED = re.compile(rf"(?:[,(]|\b{_LINKING_WORDS})$")
+"""The end of words that cannot stop there."""
 _LITERAL = re.compile(r'`[^`]{1,500}`|"[^"]{1,500}"|“[^“”]{1,500}”|«[^«»]{1,500}»')
 
 

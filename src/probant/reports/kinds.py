@@ -19,9 +19,7 @@ _ASIDES = any_of("""
     (?:based~on|according~to)~the~(?:provided~|available~)?(?:sources|documents|search~results)(?:~provided)?,
     (?:selon|d'après)~les~(?:sources|documents)(?:~fournie?s)?,
 """)
-_OPENER = re.compile(
-    rf"(?:[^\w\s\"“«`(\[$€£<>≤≥~≈±+−#@/.-]+\s)?(?:{_COURTESIES}\s?[,!—–]\s?|{_ASIDES}\s?){{0,3}}", re.I
-)
+_OPENER = re.compile(rf"(?:[⚠ℹ✅✔✓👉💡📌🎉🔹➡→]\ufe0f?\s)?(?:{_COURTESIES}\s?[,!—–]\s?|{_ASIDES}\s?){{0,3}}", re.I)
 _COURTESY = re.compile(rf"\W*(?:{_COURTESIES}\W*){{0,3}}", re.I)
 _PRESENTS = any_of("""
     here(?:'s|~is|~are)~(?:what|how|an?|the|my|your|some|\\w+~(?:key|main)) below~(?:is|are) voici
@@ -50,13 +48,14 @@ _GIVES_FACT = re.compile(
     r"|\b(?:not(?:e|ing)|know|aware|clear|say|add|mention|confirm|stress|remember|consider|noter|savoir)\s(?:that|que?)\b",
     re.I,
 )
+_NEW_CLAUSE = re.compile(r",\s(?:and\s|et\s)?((?:the|all|it|they|this|there|l[ea]s?|ils?|elles?|tous)\s[^,]*)")
 _LIST_LENGTH = re.compile(
     r"\b(?:(?:the|top|les|are|voici)\s)+(?:\d\d?|two|three|four|five|deux|trois|quatre|cinq)\b", re.I
 )
 _STOCK_WORDS = any_of("""
     key main other additional overall executive short quick final next the of and my our a in what I it we was is made
-    did do done found changed modified learned fixed added updated were are include includes as follows following this
-    summary findings? points? results? changes? files? overview details? notes? conclusions? introduction background
+    did do done found changed modified learned were are include includes as follows following this
+    reasons? raisons? summary findings? points? results? changes? files? overview details? notes? conclusions? introduction background
     context takeaways? highlights? steps? answers? recommendations? analysis facts? figures lessons testing tests?
     verification comparison report caveats limitations why how works matters means to know tl dr information
     clés? principaux principales autres les? la des? du et en à ce que qu'il faut j'ai fait trouvé retenir résumé bref
@@ -67,6 +66,11 @@ _STOCK_TITLE = re.compile(rf"[\W\d]*(?:{_STOCK_WORDS}\b\W*){{1,10}}", re.I)
 _MEASURE = re.compile(
     r"\d\s?[%€$£]|[€$£]\s?\d|:\s?(?!(?:19|20)\d\d\b)\d|(?<![\w.-])(?!(?:19|20)\d\d\b)\d[\d,]+\s[a-zé]"
 )
+_COMPARES = re.compile(
+    r"\bthan\b|\b(?:plus|moins)\s\w+\sque\b|\w\s(?:up|down|en\s(?:hausse|baisse))(?:$|\s(?:by|on|de)\b)"
+)
+_TO_DO = re.compile(r"next steps?|recomm[ea]ndations?|prochaines étapes", re.I)
+_ORDER = re.compile(r"(?:run|try|add|update|review|use|install|ask|call|check|deploy|merge|set|[^\W\d]+ez)\s", re.I)
 _ASKS = re.compile(r"\W*(?:what|why|how|who|when|where|pourquoi|comment|ce\squ)", re.I)
 
 
@@ -90,7 +94,14 @@ def is_chatter(statement: str) -> bool:
         return not re.search(r"[;—–]\s?\w", words)
     condition = _CONDITION.match(words)
     opening = _CHATTER.match(words) or (condition and _CHATTER.match(words, condition.end()))
-    return bool(opening) and not _GIVES_FACT.search(words)
+    goes_on = any(has_verb(clause) for clause in _NEW_CLAUSE.findall(words, opening.end() if opening else len(words)))
+    return bool(opening) and not goes_on and not _GIVES_FACT.search(words)
+
+
+def is_next_step(title: str, statement: str) -> bool:
+    """Whether an item is an order, under a title such as "Next steps". Elsewhere, "Add a test" reports a change."""
+    is_order = _ORDER.match(statement) and not has_figure(statement) and not _GIVES_FACT.search(own_words(statement))
+    return bool(is_order and _TO_DO.search(title))
 
 
 def is_question(statement: str) -> bool:
@@ -109,4 +120,4 @@ def title_states_fact(title: str) -> bool:
         return True
     if is_stock_title(title) or is_chatter(title) or _ASKS.match(title):
         return False
-    return has_verb(title) or (title.endswith(".") and len(title.split()) > 2)
+    return has_verb(title) or bool(_COMPARES.search(title)) or (title.endswith(".") and len(title.split()) > 2)

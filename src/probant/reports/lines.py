@@ -4,15 +4,14 @@ import re
 from itertools import pairwise
 
 from probant.claims import Span
-from probant.reports.grammar import any_of
+from probant.reports.grammar import UNFINISHED
 from probant.reports.markup import HIDDEN
 from probant.reports.names import SOURCE_LABEL
 
-BULLET = re.compile(r"[\s\0]{0,40}(?:[-*+•◦▪‣●○–—✓✔✅❌]\ufe0f?|(?P<number>\d{1,3})\s?[.)]|\(\d{1,2}\)|[a-h]\))\s+")
+BULLET = re.compile(r"[\s\0]{0,40}(?:[-*+•◦▪‣●○–—✓✔✅]\ufe0f?|(?P<number>\d{1,3})\s?[.)]|\(\d{1,2}\)|[a-h]\))\s+")
 
 _OPENS_ENTRY = re.compile(rf"{SOURCE_LABEL}|\[\^?[\w.-]{{1,30}}\](?::|\s+[^\s.,;\[a-z]|\s+\S+\.\w)|[¹²³⁴-⁹]", re.I)
-_LINKING_WORDS = any_of("the a an of to in on at by for with from and or that le la les un une de du des à au en et")
-_UNFINISHED = re.compile(rf"(?:[,(]|\b{_LINKING_WORDS})$")
+
 _ONLY_MARKERS = re.compile(r"(?:\[[^\[\]]{1,30}\]\s?)+[.,;]")
 _FIELD = re.compile(r"[\w' -]{1,30}\s?:\s")
 _WRAP_WIDTHS = range(40, 133)
@@ -39,7 +38,7 @@ def statement_lines(view: str, span: Span) -> list[Span]:
 
 
 def _opens_statement(before: str, line: str) -> bool:
-    if _UNFINISHED.search(before[-8:]):
+    if UNFINISHED.search(before[-8:]):
         return False
     if BULLET.match(line) or _OPENS_ENTRY.match(line) or (_FIELD.match(before) and _FIELD.match(line)):
         return True
@@ -47,6 +46,6 @@ def _opens_statement(before: str, line: str) -> bool:
 
 
 def _runs_on(before: str, line: str) -> bool:
-    if _UNFINISHED.search(before[-8:]) or _ONLY_MARKERS.match(line):
+    if UNFINISHED.search(before[-8:]) or _ONLY_MARKERS.match(line):
         return True
     return line[0].islower() and before[-1] not in ".!?:" and not (before.endswith("]") and line.endswith("]"))

@@ -42,7 +42,9 @@ _SHAPES = (
     rf"(?P<code>``[^`].{{0,500}}?``|`[^`]{{1,500}}`)(?P<code_place>{PLACE})?",
     rf"\[(?P<label>{_INSIDE}{{0,300}}+)\]\(<?(?P<target>{_TARGET})>?(?:\s\"[^\"]{{0,300}}\")?\)",
     r'<a\s[^<>]{0,200}?href="(?P<href>[^"]{1,2000})"[^<>]{0,200}>(?P<anchor>[^<]{0,300})</a>',
+    r"\[(?P<text>[^\[\]\d]{2,300})\]\[(?P<key>[^\[\]]{1,100})\]",
     r"\[\[(?P<wiki>[^\[\]]{1,200})\]\]|\[(?P<bracket>[^\[\]]{1,500})\]",
+    r"(?<=[^\W\d]{2}[.!?])(?P<flattened>\d{1,3})(?=\s[A-ZÀ-Ý]|\Z)",
     r"【(?P<lenticular>[^【】]{1,300})】",
     # What ChatGPT's citations become when its answer is copied.
     r"\ue200(?P<widget>[^\ue200\ue201]{1,300})\ue201|:contentReference\[oaicite:\d+\]\{index=\d+\}",
@@ -51,7 +53,7 @@ _SHAPES = (
     r"\((?P<aside>[^()\[\]`<:]{2,200})\)",
 )
 _SHAPES_AT_A_WORD = (
-    rf"(?<!\()(?i:{SOURCE_LABEL})(?P<trailer>[^\r\n]{{1,2000}})",
+    rf"(?<!\()(?i:{SOURCE_LABEL})(?P<trailer>(?:(?!(?<=[a-z\d]{{2}}\.)\s[A-Z])[^\r\n]){{1,2000}})",
     rf"<?(?P<url>{URL})>?",
     rf"(?P<lines>{_LINE_RANGE})\s(?:of|in|de|dans)\s(?P<file>`?{PATH}`?)",
     rf"(?P<name>{_BARE_NAME})(?P<place>{PLACE})?",
@@ -68,7 +70,8 @@ _BEFORE_VALUE = re.compile(
     re.I,
 )
 _REPORTED_IN = re.compile(r"(?:\w\w(?:ed|wn|ée?s?|its?) (?:in|dans)|according to) $", re.I)
-_UNIT = re.compile(r"(?:\d|\b(?:[kcdmµn]?m|ft|in|yd|mi|s|mc|cos|sin|[^\W\d])|[⁻⁺)])$")
+_UNIT = re.compile(r"\b(?:[kcdmµn]?m|ft|in|yd|mi|mc|cos|sin|chi|[^\W\d])$")
+_BASE = re.compile(r"(?:(?<!\b19\d)(?<!\b20\d)\d|[⁻⁺]|\b\w\))$")
 
 
 def find_markers(view: str, names: Names) -> Iterator[Marker]:
@@ -84,6 +87,12 @@ def find_markers(view: str, names: Names) -> Iterator[Marker]:
         position = match.end() if marker or match["code"] or match["url"] else match.start() + 1
 
 
+def words_around(view: str, markers: list[Marker]) -> str:
+    """What is left of a piece of the view without its markers."""
+    edges = [0, *(edge for marker in markers for edge in marker.span), len(view)]
+    return shown(" ".join(view[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+
+
 def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, names: Names) -> Marker | None:
     found = {group: shown(value) for group, value in match.groupdict().items() if value is not None}
     span = match.span()
@@ -95,6 +104,11 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
         return Marker(span, names.cite(f"{found['file']} {found['lines']}"), "pointer", found["file"])
     if target := found.get("target") or found.get("href"):
         return _link(span, found.get("label") or found.get("anchor", ""), target, names)
+    if key := found.get("key"):
+        if key.lower() in names.references and not names.knows(found["text"]) and found["text"][:1] != "^":
+            return _link(span, found["text"], key, names)
+        first = (span[0], match.end("text") + 1)
+        return _bracket(first, found["text"], "" if follows_marker else before, "[", names)
     if url := found.get("url"):
         citations = names.cite(url)
         if re.match(r"https?://(?:localhost|127\.|0\.0\.0\.0)", url) and not _all_known(citations, names):
@@ -114,10 +128,9 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
     if inside := found.get("bracket") or found.get("wiki"):
         return _bracket(span, inside, "" if follows_marker else before, after, names)
     if raised := found.get("sup") or found.get("raised"):
-        numbers = raised.translate(SUPERSCRIPTS).replace("][", ",").strip("[]")
-        is_power = _UNIT.search(before) and not re.search(r"(?:\b(?:19|20)\d\d|\w{3}\))$", before) and "[" not in raised
-        is_mark = re.fullmatch(r"s?[1-9][\ds, –-]*", numbers) and not is_power and not after[:1].isalpha()
-        return Marker(span, names.cite_all(numbers), "mark") if is_mark else None
+        return _raised(span, raised, before, after, names)
+    if number := found.get("flattened"):  # A superscript that lost its height on export.
+        return Marker(span, names.cite(number), "mark") if number in names.references else None
     if lenticular := found.get("lenticular"):
         return Marker(span, _lenticular(lenticular, names), "mark")
     if widget := found.get("widget"):
@@ -161,9 +174,9 @@ def _link(span: Span, label: str, target: str, names: Names) -> Marker:
 
 def _labelled(span: Span, listed: str, names: Names) -> Marker | None:
     """What follows "Source:" names sources, supplied or not, unless it is a sentence."""
+    listed = re.sub(SOURCE_LABEL, " ", listed, flags=re.I)
     markers = list(find_markers(listed, names))
-    edges = [0, *(edge for marker in markers for edge in marker.span), len(listed)]
-    rest = shown(" ".join(listed[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    rest = words_around(listed, markers)
     if has_verb(rest) and len(rest.split()) > 3:
         return None
     if markers:
@@ -200,6 +213,15 @@ def _bracket(span: Span, inside: str, before: str, after: str, names: Names) -> 
     if citations and (all(cites) or any(names.knows(c.source) for c in citations) or (is_word and closes)):
         return Marker(span, citations, "mark")
     return None
+
+
+def _raised(span: Span, raised: str, before: str, after: str, names: Names) -> Marker | None:
+    """A superscript, unless it is a power (`10⁶`, `m²`) or an isotope's mass (`¹⁴C`)."""
+    numbers = raised.translate(SUPERSCRIPTS).replace("][", ",").strip("[]")
+    is_power = "[" not in raised and (_BASE.search(before) or (numbers in ("2", "3") and _UNIT.search(before)))
+    if is_power or after[:1].isalpha() or not re.fullmatch(r"s?[1-9][\ds, –-]*", numbers):
+        return None
+    return Marker(span, names.cite_all(numbers), "mark")
 
 
 def _lenticular(inside: str, names: Names) -> list[Citation]:

@@ -1,17 +1,17 @@
 """A report in Markdown or plain text to claims: what lead-ins, headings and source lines give to their neighbours."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from probant.claims import Citation, Claim, Span
 from probant.reports.blocks import Block, read_layout
-from probant.reports.grammar import has_figure, has_verb
-from probant.reports.kinds import is_chatter, is_question, is_stock_title, title_states_fact
+from probant.reports.grammar import UNFINISHED, has_figure, has_verb
+from probant.reports.kinds import is_chatter, is_next_step, is_question, is_stock_title, title_states_fact
 from probant.reports.markup import HIDDEN
 from probant.reports.names import Finder, Names
 from probant.reports.references import read_references
-from probant.reports.sentences import Sentence, read_sentences, read_whole
+from probant.reports.sentences import MOST_SHARED, Sentence, read_sentences, read_whole
 from probant.reports.tables import read_row
 
 _LONGEST_LEAD = 300
@@ -25,6 +25,8 @@ class _Lead:
     words: str = ""
     citations: list[Citation] = field(default_factory=list)
     not_found: bool = False
+    stock: str = ""
+    """Words such as "Files changed", which only an item of a word or two needs."""
 
 
 def prose_claims(text: str, find: Finder) -> list[Claim]:
@@ -64,20 +66,22 @@ class _Reader:
 
     def read(self, block: Block, following: Block | None) -> None:
         sentences = self._sentences(block)
-        if not any(re.search(r"\w", sentence.statement) for sentence in sentences):
-            self._cite_above(block, [citation for sentence in sentences for citation in sentence.citations])
+        if sentences and not re.search(r"\w", sentences[0].statement):
+            self._cite_above(block, sentences.pop(0).citations)
+        if not sentences:
             return
-        if block.group != self.group:
+        opens_group = block.group != self.group
+        if opens_group:
             self.group, self.group_start = block.group, block.span[0]
         is_listed = block.kind in ("item", "row")
         lead = self.leads.get(block.parent, _Lead()) if block.parent else self.list_lead if is_listed else _Lead()
         if not is_listed and not block.parent:
             self.list_lead = _Lead()
-        if self._is_heading(block, sentences, following):
+        if block.kind == "heading" or (opens_group and following and self._looks_like_heading(block, sentences)):
             self._read_heading(sentences)
             return
         if block.kind == "item" and not lead.words and not has_verb(sentences[0].statement):
-            lead = _Lead(self.heading.words, lead.citations, lead.not_found)
+            lead = replace(lead, words=self.heading.words, stock=lead.stock or self.heading.stock)
         has_children = following is not None and (
             following.parent is block or (block.kind == "text" and following.kind in ("item", "row"))
         )
@@ -104,7 +108,7 @@ class _Reader:
         for sentence in reversed(self.kept) if citations else ():
             if sentence.span[0] < start or (sentence.citations and sentence is not self.kept[-1]):
                 break
-            sentence.citations += citations
+            sentence.citations += citations[:MOST_SHARED]
 
     def _is_emphasised(self, span: Span) -> bool:
         text = self.view[slice(*span)].rstrip(":. ")
@@ -115,9 +119,9 @@ class _Reader:
         is_short = len(title.split()) < 5 and not sentence.not_found
         return is_short and self._is_emphasised(sentence.span) and not title_states_fact(title)
 
-    def _is_heading(self, block: Block, sentences: list[Sentence], following: Block | None) -> bool:
-        if block.kind != "text" or block.parent or not following or len(sentences) > 1:
-            return block.kind == "heading"
+    def _looks_like_heading(self, block: Block, sentences: list[Sentence]) -> bool:
+        if block.kind != "text" or block.parent or len(sentences) > 1:
+            return False
         title = sentences[0].statement
         if title.endswith((".", "!", ":")) or sentences[0].not_found or self.question:
             return False
@@ -133,8 +137,9 @@ class _Reader:
                 self.question = title
             elif title_states_fact(title) or sentence.not_found or (sentence.citations and not is_stock_title(title)):
                 self._keep(sentence, _Lead())
-            elif len(title.split()) < 5 and not is_stock_title(title) and not is_chatter(title):
-                self.heading = _Lead(title.rstrip(" :"))
+            elif len(title.split()) < 5 and len(title) < _LONGEST_LEAD and not is_chatter(title):
+                title = title.rstrip(" :")
+                self.heading = _Lead(stock=title) if is_stock_title(title) else _Lead(title)
 
     def _hand_down(self, block: Block, sentences: list[Sentence], lead: _Lead) -> _Lead:
         """Take the last sentence as the lead-in of what follows. It stays in `sentences` if it is a claim too."""
@@ -142,15 +147,17 @@ class _Reader:
         words = last.statement.rstrip(" :")
         is_label = block.kind == "item" and len(sentences) == 1 and not words.endswith(".") and not has_verb(words)
         if not (last.statement.endswith(":") or is_label or is_question(words)) or len(words) > _LONGEST_LEAD:
-            return _Lead(citations=last.citations if block.kind == "item" else [])
-        citations = last.citations or lead.citations
+            return _Lead(citations=last.citations[:MOST_SHARED] if block.kind == "item" else [])
+        citations = (last.citations or lead.citations)[:MOST_SHARED]
         if last.not_found:
             sentences.pop()
             return _Lead(words, citations, not_found=True)
         if is_stock_title(words) or (is_chatter(words) and not is_question(words)):
             sentences.pop()
-            return _Lead(lead.words, citations)
-        if not (title_states_fact(words) and has_figure(words)) and not (is_label and (":" in words or last.citations)):
+            return _Lead(lead.words, citations, stock=words if is_stock_title(words) else "")
+        is_complete = not UNFINISHED.search(words) and not has_verb(words.rpartition(" ")[2])
+        says_much = has_figure(words) or (is_complete and (bool(last.citations) or len(words.split()) > 7))
+        if not (title_states_fact(words) and says_much) and not (is_label and (":" in words or last.citations)):
             sentences.pop()
         return _Lead(_joined(lead.words if len(lead.words) < _LONGEST_LEAD else "", words), citations)
 
@@ -159,13 +166,15 @@ class _Reader:
         question, self.question = self.question, statement if is_question(statement) else ""
         if not sentence.citations and not sentence.not_found:
             is_label = statement.endswith(":") and not title_states_fact(statement[:-1])
-            if is_label or is_chatter(statement):
+            if is_label or is_chatter(statement) or is_next_step(lead.stock, statement):
                 return
         is_fragment = not has_verb(statement) and len(statement.split()) < 9
         if lead.not_found:
             sentence.not_found = sentence.not_found or (is_fragment and not sentence.citations)
             lead = lead if sentence.not_found else _Lead()
-        sentence.statement = _joined(lead.words or (question if is_fragment else ""), statement.rstrip(" :"))
+        asked = question if is_fragment or (sentence.not_found and len(statement.split()) < 4) else ""
+        stock = lead.stock if is_fragment and len(statement.split()) < 3 else ""
+        sentence.statement = _joined(lead.words or asked or stock, statement.rstrip(" :"))
         sentence.citations = sentence.citations or list(lead.citations)
         self.kept.append(sentence)
 

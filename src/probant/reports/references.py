@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from probant.claims import Citation
 from probant.reports.blocks import Block
 from probant.reports.grammar import any_of, has_figure, has_verb
-from probant.reports.markers import SUPERSCRIPTS, find_markers
-from probant.reports.markup import shown
-from probant.reports.names import PATH, URL, Names
+from probant.reports.markers import SUPERSCRIPTS, find_markers, words_around
+from probant.reports.markup import BLANK, shown, trimmed
+from probant.reports.names import DOCUMENT_ENDINGS, PATH, SOURCE_LABEL, URL, Names
 
 _TITLES = any_of("""
     sources? r[ée]f[ée]rences? citations? bibliograph(?:y|ie) works~cited (?:foot|end)notes further~reading
@@ -25,39 +26,88 @@ _LABEL = re.compile(
     r"|(?P<raised>[⁰¹²³⁴-⁹]{1,3})|<sup>(?P<sup>\d{1,3})</sup>|(?P<id>[sS]\d{1,3})\0*\s?[:=—–-])[\s\0]*"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_NUMBER = re.compile(r"\[\d{1,3}\]")
+_PACKED = re.compile(rf"\0*{SOURCE_LABEL}[\s\0]*\[1\]:?\s(?!and\b|et\b)[\w`<]", re.I)
+_AUTHOR = re.compile(r"[\w'’-]+, [A-Z]\..{0,200}\b(?:19|20)\d\d\b")
 _BIBLIOGRAPHIC = re.compile(r"\((?:19|20)\d\d[a-z]?[,)]|\bet al\b|\b(?:pp?|vol)\.\s?\d|^[\w'’-]+, [A-Z]\.|\bISBN\b")
 
 
 def read_references(view: str, blocks: list[Block], names: Names) -> list[Block]:
     """Teach `names` the report's references, and return the blocks that are left to read as prose."""
+    blocks = [piece for block in blocks for piece in _unpacked(view, block)]
     labels = [_LABEL.match(view, *block.span) for block in blocks]
     uses = Counter(re.findall(r"\w+", " ".join(re.findall(r"\[[^\[\]]{1,100}\]", view)).lower()))
     uses.subtract(label["label"].lower() for label in labels if label and label["label"])
-    prose, in_list, entries = [], False, 0
+    prose, in_list, position = [], False, 0
     for block, label in zip(blocks, labels, strict=True):
         text = shown(view[slice(*block.span)])
-        if block.kind != "row" and len(text) < 50 and _TITLE.fullmatch(text):
-            in_list, entries = True, 0
-            continue
-        in_list = in_list and block.kind != "heading" and not text.endswith(":")
-        if block.kind == "row" or not (in_list or (label and _defines(label, uses, names))):
-            prose.append(block)
-            continue
-        entries += 1
-        start = label.end() if label else block.span[0]
-        body = view[start : block.span[1]]
-        key = _key(label) if label else block.number or (str(entries) if block.kind == "item" else "")
-        is_note = bool(label and label["note"])
-        citations, states_fact = _read_entry(body, key, is_note, names)
-        if key and (label or block.number or not names.find(key)) and (citations or is_note):
-            names.references.setdefault(key, citations)
-        if citations and (year := _YEAR.search(body)) and (author := re.match(r"[^\W\d][\w'’ -]*\w", shown(body))):
-            for form in ("{}, {}", "{} {}", "{} et al., {}", "{} et al. {}"):
-                names.references.setdefault(form.format(author[0], year[0]).lower(), citations)
-        if states_fact:
-            prose.append(replace(block, span=(start, block.span[1])) if is_note or not names.find(key) else block)
-            in_list = in_list and bool(key)
+        if block.kind == "row":
+            prose += [] if in_list and _read_row(view, block, names) else [block]
+        elif len(text) < 50 and _TITLE.fullmatch(text):
+            in_list, position = True, 0
+        else:
+            in_list = in_list and block.kind != "heading" and not text.endswith(":")
+            position += block.kind == "item" and not block.parent
+            is_untitled_entry = block.group == blocks[-1].group and uses[block.number] and _is_only_a_work(text)
+            if in_list or is_untitled_entry or (label and _defines(label, uses, names)):
+                prose += _take_entry(view, block, label, str(position), uses, names)
+            else:
+                prose.append(block)
     return prose
+
+
+def _unpacked(view: str, block: Block) -> list[Block]:
+    """A whole list on one line, "Sources: [1] a.txt, [2] b.txt", as its title and its entries."""
+    start, end = block.span
+    if block.kind != "text" or not _PACKED.match(view, start, end):
+        return [block]
+    cuts = [start, *(label.start() for label in _NUMBER.finditer(view, start, end)), end]
+    return [replace(block, span=trimmed(view, span, BLANK + ",;")) for span in pairwise(cuts)]
+
+
+def _is_only_a_work(text: str) -> bool:
+    return "[" not in text and bool(re.fullmatch(rf"`?(?:{URL}|{PATH})`?", text) or _AUTHOR.match(text))
+
+
+def _take_entry(
+    view: str, block: Block, label: re.Match[str] | None, position: str, uses: Counter[str], names: Names
+) -> list[Block]:
+    """Record what the entry stands for. Return what there is to check in it, if anything."""
+    start = label.end() if label else block.span[0]
+    body = view[start : block.span[1]]
+    key = _key(label) if label else block.number
+    is_note = bool(label and label["note"])
+    citations, states_fact = _read_entry(body, key, is_note, names)
+    if not (label or uses[key] or _names_something(body, citations, key, names)):
+        # Under "Sources", an uncited line with a figure may be about the sources of a river or of income.
+        states_fact = states_fact or has_figure(_YEAR.sub("", body))
+    elif not key and block.kind == "item" and not block.parent and not names.find(position):
+        key = position
+    if key and (citations or is_note):
+        names.references.setdefault(key, citations)
+    if citations and (year := _YEAR.search(body)) and (author := re.match(r"[^\W\d][\w'’ -]*\w", shown(body))):
+        for form in ("{}, {}", "{} {}", "{} et al., {}", "{} et al. {}"):
+            names.references.setdefault(form.format(author[0], year[0]).lower(), citations)
+    if not states_fact:
+        return []
+    return [block if names.find(key) and not is_note else replace(block, span=(start, block.span[1]))]
+
+
+def _read_row(view: str, row: Block, names: Names) -> bool:
+    """Take a row of a table of sources as an entry, if it names one."""
+    first, *others = (view[slice(*cell)] for cell in row.cells)
+    key = shown(first).strip("[]^").lower()
+    body = " ".join(others)
+    citations, _ = _read_entry(body, key, False, names)
+    if re.fullmatch(r"s?\d{1,3}", key) and _names_something(body, citations, "", names):
+        names.references.setdefault(key, citations)
+        return True
+    return bool(names.find(key.strip("`")))
+
+
+def _names_something(body: str, citations: tuple[Citation, ...], key: str, names: Names) -> bool:
+    supplied = any(names.find(citation.source) not in ([], names.find(key)) for citation in citations)
+    return supplied or bool(re.search(rf"{URL}|\w\.{any_of(DOCUMENT_ENDINGS)}\b", body) or _BIBLIOGRAPHIC.search(body))
 
 
 def _key(label: re.Match[str]) -> str:
@@ -85,8 +135,7 @@ def _read_entry(body: str, key: str, is_note: bool, names: Names) -> tuple[tuple
         # A name with spaces in it, or a bare stem, alone or before a comment.
         first = names.cite(re.split(r"\s[—–-]\s|\s\(|:\s", text)[0].rstrip("."))
         supplied = [citation for citation in first if names.find(citation.source)]
-    edges = [0, *(edge for marker in markers for edge in marker.span), len(body)]
-    rest = shown(" ".join(body[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    rest = words_around(body, markers)
     has_address = any(citation.external for citation in named) or bool(re.search(URL, body))
     is_title = bool(_BIBLIOGRAPHIC.search(text)) or (has_address and not (is_note and rest.endswith(".")))
     is_sentence = text.endswith(".") and not named and not supplied and (is_note or not _YEAR.search(text[-7:]))

@@ -28,7 +28,9 @@ _CODE = re.compile(r"`[^`]{1,500}`")
 _QUOTATION = re.compile(r'"[^"]{1,500}"|“[^“”]{1,500}”|«[^«»]{1,500}»')
 _INNER_STOP = re.compile(r"[.!?](?=.*\w)", re.S)
 _STOP = re.compile(r"[.!?][\s\0]?[\"”»)]?[\s\0]*$")
-_CAPITAL = re.compile(r"[\s\0]*[A-ZÀ-Ý]")
+_NEXT_SENTENCE = re.compile(r"(?P<stop>\.(?= ))? {0,8}(?=[A-ZÀ-Ý])")
+MOST_SHARED = 100
+"""More citations than this are not repeated on other sentences, which keeps memory linear."""
 
 
 def read_sentences(view: str, span: Span, names: Names) -> list[Sentence]:
@@ -44,15 +46,15 @@ def read_sentences(view: str, span: Span, names: Names) -> list[Sentence]:
         part_spans = [trimmed(masked, (whole[0] + start, whole[0] + end)) for (start, end), _ in parts]
         for part, part_cited, (_, admits) in zip(part_spans, _shared_out(own, part_spans), parts, strict=True):
             statement = without_opener(statement_at(block, part, part_cited))
-            citations = [citation for item in (part_cited or own) for citation in item.citations]
+            citations = [citation for item in (part_cited if admits else own) for citation in item.citations]
             if sentences and not re.search(r"\w", statement):
                 sentences[-1].citations += citations  # As after "See s2."
             else:
                 start, end = _with_markup(block, part)
                 sentences.append(Sentence((offset + start, offset + end), statement, citations, admits))
-    if len(cited) == 1 and _closes_paragraph(block, cited[0]) or _all_after_last_stop(block, cited, spans[-1]):
+    if cited and _closes_paragraph(block, cited, spans[-1]):
         for sentence in sentences[:-1]:
-            sentence.citations = [] if sentence.not_found else list(sentences[-1].citations)
+            sentence.citations = [] if sentence.not_found else sentences[-1].citations[:MOST_SHARED]
     return sentences
 
 
@@ -86,12 +88,11 @@ def _blanked(block: str, span: Span, cited: list[Cited]) -> str:
 
 def _boundaries(block: str, masked: str, cited: list[Cited]) -> list[Span]:
     cuts = {0, len(block), *(start for start, _ in sentence_spans(masked)[1:])}
-    # A citation between a full stop and a capital ends a sentence, even after "etc." or "U.S.".
-    cuts |= {
-        item.span[1]
-        for item in cited
-        if item.apart and _follows_stop(block, item) and _CAPITAL.match(masked, item.span[1], item.span[1] + 9)
-    }
+    # A citation beside a full stop, with a capital after, ends a sentence even on "etc." or "U.S.".
+    for item in cited:
+        following = _NEXT_SENTENCE.match(masked, item.span[1])
+        if item.apart and following and (following["stop"] or _follows_stop(block, item)):
+            cuts.add(following.end())
     spans = (trimmed(masked, span) for span in pairwise(sorted(cuts)))
     return [(start, end) for start, end in spans if start < end]
 
@@ -112,13 +113,11 @@ def _shared_out(cited: list[Cited], spans: list[Span], in_front: bool = False) -
     return shares
 
 
-def _closes_paragraph(block: str, item: Cited) -> bool:
-    """Whether it stands alone after the last full stop, as "[s1]" or "See s1." may."""
-    return _follows_stop(block, item) and not item.words and not block[item.span[1] :].strip(BLANK + ".")
-
-
-def _all_after_last_stop(block: str, cited: list[Cited], last: Span) -> bool:
-    return bool(cited) and cited[0].span[0] >= last[1] and _follows_stop(block, cited[0])
+def _closes_paragraph(block: str, cited: list[Cited], last: Span) -> bool:
+    """Whether the paragraph's only citations stand after its last full stop, as "[s1]" or "See s1." may."""
+    first = cited[0]
+    is_last = first.span[0] >= last[1] or not block[first.span[1] :].strip(BLANK + ".")
+    return is_last and not first.words and _follows_stop(block, first)
 
 
 def _with_markup(block: str, span: Span) -> Span:
