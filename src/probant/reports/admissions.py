@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from probant.claims import Span
-from probant.reports.grammar import any_of, has_figure, has_verb, own_words
+from probant.reports.grammar import ASKS, any_of, has_figure, has_verb, own_words
 from probant.reports.markup import shown
 
 _MATERIAL = (
@@ -14,8 +14,8 @@ _MATERIAL = (
     r"|information(?=\s(?:provided|given))|informations(?=\sfournies)|search\sresults|textes?|text|s\d+)\b(?:\s(?:provided|supplied|given|fournie?s?|disponibles?|consultée?s?))?"
 )
 _INFORMATION = any_of("""
-    informations? mentions? answers? details? data records? references? figures? indications? sources? results? match(?:es)?
-    réponses? données? renseignements? précisions? chiffres? résultats? traces?
+    informations? mentions? answers? details? data references? figures? sources?
+    réponses? données? renseignements? précisions? chiffres?
 """)
 _SEEK = any_of("find locate determine confirm verify identify establish tell say answer see access retrieve")
 _FOUND = any_of(
@@ -27,8 +27,14 @@ _TROUVE = any_of(
 _UNABLE = r"(?:could\s?n[o']t|can\s?not|can't|did\s?n[o']t|do\s?n[o']t|(?:un|not\s|n't\s)able\sto|failed\sto)"
 _SAY = any_of("say state mention specify give provide contain include indicate address cover list discuss answer")
 _DIRE = any_of("(?:mentionn|précis|indiqu|donn|abord|parl)e(?:nt)? contien(?:nen)?t di(?:sen)?t fourni(?:ssen)?t")
-_LEAD = r"\W*(?:(?:unfortunately|however|sorry|also|but|and|so|yet|although|while|though|malheureusement|cependant|mais|toutefois|et|donc|désolée?|bien\sque),?\s){0,3}"
-_IN_MATERIAL = rf"\b(?:in|from|among|within|by|dans|parmi|par)\s{_MATERIAL}"
+_CONNECTIVES = any_of("""
+    unfortunately however sorry also but and so yet although while though
+    malheureusement cependant mais toutefois et donc désolée? bien~que
+""")
+_LEAD = rf"\W*(?:{_CONNECTIVES},?\s){{0,3}}"
+# What may follow "the source" without making it "the source water".
+_NO_NOUN = any_of("I you we that which on about for to regarding whether if how when what why at sur que qu au à ne n")
+_IN_MATERIAL = rf"\b(?:in|from|among|within|by|dans|parmi|par)\s{_MATERIAL}(?!\s(?!{_NO_NOUN}\b)\w)"
 
 _OPENS = re.compile(
     _LEAD
@@ -63,14 +69,15 @@ _ABOUT_MATERIAL = re.compile(
     re.I,
 )
 _BARE = re.compile(
-    r"\W*(?:not\s(?:found|specified|stated|mentioned)|no\s(?:information|data|answer)(?:\sfound)?|nothing\sfound|unknown"
-    r"|(?:information\s|réponse\s)?(?:introuvables?|non\s(?:trouv|précis|indiqu|renseign|mentionn)ée?s?)|inconnue?"
+    r"\W*(?:not\s(?:found|specified|stated|mentioned)|no\s(?:information|data|answer)(?:\sfound)?|nothing\sfound"
+    r"|(?:information\s|réponse\s)?(?:introuvables?|non\s(?:trouv|précis|indiqu|renseign|mentionn)ée?s?)"
     r"|aucune\s(?:information|donnée|réponse))\W*",
     re.I,
 )
 _ASKED_FOR = any_of("""
-    information answers? prices? costs? rates? fees? dates? numbers? figures? amounts? hours times? names? address details
-    informations? réponses? prix tarifs? coûts? nombres? chiffres? montants? horaires? noms? adresses? données?
+    information answers? prices? costs? rates? fees? dates? numbers? figures? amounts? hours times? names? address
+    details informations? réponses? prix tarifs? coûts? nombres? chiffres? montants? horaires? noms? adresses?
+    données?
 """)
 # "The price was not found" is about the search; "the painting was not found" is about the world.
 _TERSE = re.compile(
@@ -89,7 +96,9 @@ _ALL_CLEAR = re.compile(
         bugs? errors? issues? problems? regressions? failures? vulnerabilit\\w+ differences? leaks? defects? warnings?
         callers? usages? occurrences? erreurs? problèmes? régressions? failles? anomalies? défauts? fuites?
     """)
-    + r"\b(?!\s(?:log|report|message|number))|\b(?:nothing|anything)\swrong|\brien\sd'anormal",
+    + r"\b(?!\s(?:log|report|message|number))|\b(?:nothing|anything)\swrong|\brien\sd'anormal"
+    + rf"|\b(?:we\sdid\s?n[o']t\sfind|nous\sn'avons\s(?:pas\s)?trouvé)"
+    + rf"(?!.*\b(?:{_INFORMATION}|{_ASKED_FOR}|{_MATERIAL}))",
     re.I,
 )
 _INTRODUCTION = re.compile(
@@ -102,8 +111,11 @@ _BREAK = re.compile(
     re.I,
 )
 _HINT = re.compile(
-    r"\b(?:no|not|nothing|none|neither|unable|cannot|failed|silent|unknown|insufficient|ne|non|pas|aucune?|impossible|introuvables?|inconnue?)\b|n['’]",
+    r"\b(?:no|not|nothing|none|neither|unable|cannot|failed|silent|unclear|insufficient|ne|non|pas|aucune?|impossible|introuvables?)\b|n['’]",
     re.I,
+)
+_SUBJECT_AND_VERB = re.compile(
+    r"\s*(?:(?:it|they|everything|there|ils?|elles?|tout)\s\w|(?:the|all)\s\w+(?<!ing)\s\w+s\b(?!\s(?:of|for)\b))", re.I
 )
 _LONGEST = 1000
 """A longer sentence is never taken for an admission."""
@@ -129,8 +141,8 @@ def clauses(sentence: str) -> list[tuple[Span, bool]]:
             parts.append(((start, end), _admits(piece)))
             continue
         (first, last), admitted = parts[-1]
-        before, admits = words[first:last], _admits(piece)
-        if admits and not admitted and _only_introduces(before, joint):
+        before, admits = words[first:last], _admits(piece) and _has_author_as_subject(words, joint[0], piece)
+        if admits and not admitted and _only_introduces(before, joint, piece):
             parts[-1] = ((first, end), True)
         elif admits != admitted and (admits or joint["firm"] or _stands_alone(before, joint[0], piece)):
             parts.append(((start, end), admits))
@@ -153,7 +165,14 @@ def _admits_as_a_whole(words: str) -> bool:
     return _admits(words) and not _BARE.fullmatch(words)
 
 
-def _only_introduces(before: str, joint: re.Match[str]) -> bool:
+def _has_author_as_subject(sentence: str, joint: str, piece: str) -> bool:
+    """In "the police searched but could not find it", it is not the author who failed."""
+    if re.search(r"[:—–(]", joint) or re.match(r"\W*(?:(?:I|we|je|j|nous|sorry|unfortunately)\b)", sentence, re.I):
+        return True
+    return not (_BARE.fullmatch(piece) or re.match(rf"\W*(?:(?:was|were|is|are)\s)?{_UNABLE}", piece))
+
+
+def _only_introduces(before: str, joint: re.Match[str], piece: str) -> bool:
     """Whether the words before an admission only name its topic, as in "Group rate: not found"."""
     before = shown(before)
     if _SEARCHED.match(before) and not has_figure(before) and not _BREAK.search(before):
@@ -161,8 +180,9 @@ def _only_introduces(before: str, joint: re.Match[str]) -> bool:
     if joint["firm"]:
         return bool(re.fullmatch(r"\W*(?:(?:I'm\s|je\ssuis\s)?(?:sorry|désolée?))?\W*", before, re.I))
     if re.search(r"[:—–]", joint[0]):
-        return not re.search(r":\s?\S", before) and not (has_verb(before) and has_figure(before))
-    return not has_verb(before) and (not has_figure(before) or bool(_INTRODUCTION.match(before)))
+        return not re.search(r":\s?\S", before) and (not has_verb(before) or bool(ASKS.match(before)))
+    is_subject = not _OPENS.match(shown(piece)) and not has_figure(before)  # "Price and size are not in the sources."
+    return not has_verb(before) and (is_subject or " " not in before or bool(_INTRODUCTION.match(before)))
 
 
 def _stands_alone(admission: str, joint: str, piece: str) -> bool:
@@ -173,6 +193,8 @@ def _stands_alone(admission: str, joint: str, piece: str) -> bool:
         return True
     if re.match(r"\s*(?:or|nor|ou|ni|whether|if|how|when|what|where|who|why|si|quand|comment)\b", piece, re.I):
         return False
+    if "," not in admission and _SUBJECT_AND_VERB.match(piece):
+        return True
     is_pause = bool(re.search(r"[:—–]", joint))
     return (
         has_verb(piece.strip())

@@ -36,8 +36,9 @@ _AFTER_CUE = re.compile(
     rf"{_GAP}(?:(?:for|pour)\s(?:the\s|more\s|plus\sde\s|les?\s)?(?:d[ée]tails?|informations?)\b)?(?:{_GAP},)?"
 )
 _SAYS = any_of("""
-    says? states? notes? reports? shows? indicates? confirms? mentions? explains? adds? finds? found argues? argued suggests? suggested concludes? concluded showed said stated noted reported
-    indiquent? indique précisen?t? mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent
+    says? states? notes? reports? shows? indicates? confirms? mentions? explains? adds? finds? found argues? argued
+    suggests? suggested concludes? concluded showed said stated noted reported indiquent? indique précisen?t?
+    mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent
 """)
 _REPORTS = re.compile(rf"{_GAP}(?:also\s)?(?P<verb>{_SAYS})\b(?P<that>\s(?:that\s|que\s|qu['’])|\s?:)?", re.I)
 _BETWEEN = re.compile(rf"{_GAP}(?:[,;/&]|,?\s?and\b|et\b)?{_GAP}")

@@ -2,7 +2,7 @@
 
 import re
 
-from probant.reports.grammar import any_of, has_figure, has_verb, own_words
+from probant.reports.grammar import ASKS, any_of, has_figure, has_verb, own_words
 
 _COURTESIES = any_of("""
     sure(?:~thing)? certainly of~course absolutely ok(?:ay)? alright great perfect(?:ly)? excellent (?:all~)?done
@@ -14,8 +14,8 @@ _COURTESIES = any_of("""
 _ASIDES = any_of("""
     (?:please~)?note(?:~that|~?:) (?:keep|bear)~in~mind~that it(?:'s|~is)~(?:worth~noting|important~to~note)~that
     in~(?:summary|short|conclusion), to~(?:summarize|summarise|sum~up), overall, (?:tl;dr|summary|answer|bottom~line):
-    (?:à~noter|notez|notons|veuillez~noter)~(?:que|qu') (?:remarque|à~noter|réponse|résumé)~?: en~(?:résumé|bref|conclusion),
-    (?:here(?:'s|~is)~what~I~found|voici~ce~que~j'ai~trouvé)~?:
+    (?:à~noter|notez|notons|veuillez~noter)~(?:que|qu') (?:remarque|à~noter|réponse|résumé)~?:
+    en~(?:résumé|bref|conclusion), (?:here(?:'s|~is)~what~I~found|voici~ce~que~j'ai~trouvé)~?:
     (?:based~on|according~to)~the~(?:provided~|available~)?(?:sources|documents|search~results)(?:~provided)?,
     (?:selon|d'après)~les~(?:sources|documents)(?:~fournie?s)?,
 """)
@@ -27,16 +27,18 @@ _PRESENTS = any_of("""
     this~(?:report|summary|note)~(?:summari[sz]es|covers|presents) ce~rapport~(?:présente|résume)
 """)
 _OFFERS = any_of("""
-    let~me let's feel~free (?:I~)?hope~(?:this|that|it)~(?:helps|answers|is~(?:helpful|useful)) (?:I'm~|I'd~be~)?happy~to
-    (?:thanks|thank~you)~for I~apologi[sz]e I~can~(?:also|help|dig|look|draft|provide|prepare|add) I(?:'ll|~will)
-    if~you(?:'d|~would)?~(?:like|want|wish|prefer)(?=,|$) if~you~(?:have|need)~(?:any|more|further|other) don't~hesitate
-    just~(?:ask|say|let~me) have~a~(?:nice|good|great) n'hésite[sz]? j'espère je~reste~à je~peux~(?:aussi|vous|également)
-    merci~(?:de|pour|d') di(?:tes|s)-moi faites-(?:le-)?moi je~vais si~(?:vous~(?:le~)?(?:souhaitez|voulez)|besoin)(?=,|$)
-    si~vous~avez~(?:d'autres|des~questions|besoin)
+    let~me let's feel~free (?:I~)?hope~(?:this|that|it)~(?:helps|answers|is~(?:helpful|useful))
+    (?:I'm~|I'd~be~)?happy~to (?:thanks|thank~you)~for I~apologi[sz]e
+    I~can~(?:also|help|dig|look|draft|provide|prepare|add) I(?:'ll|~will)
+    if~you(?:'d|~would)?~(?:like|want|wish|prefer)(?=,|$) if~you~(?:have|need)~(?:any|more|further|other)
+    don't~hesitate just~(?:ask|say|let~me) have~a~(?:nice|good|great) n'hésite[sz]? j'espère je~reste~à
+    je~peux~(?:aussi|vous|également) merci~(?:de|pour|d') di(?:tes|s)-moi faites-(?:le-)?moi je~vais
+    si~(?:vous~(?:le~)?(?:souhaitez|voulez)|besoin)(?=,|$) si~vous~avez~(?:d'autres|des~questions|besoin)
 """)
 _ADVICE = any_of("""
     (?:I|we)(?:'d|~would)?~(?:also~)?(?:recommend|suggest|advise) you~(?:should|(?:may|might)~(?:also~)?(?:want|wish))
-    consider please make~sure be~sure~to (?:double-)?check~(?:with|the|your) contact~(?:the|your|them) consult~(?:an?|the|your)
+    consider please make~sure be~sure~to (?:double-)?check~(?:with|the|your) contact~(?:the|your|them)
+    consult~(?:an?|the|your)
     it(?:'s|~is|~would~be|~may~be|~might~be)~(?:best|wise|advisable|a~good~idea|worth~(?:checking|asking|contacting))
     je~(?:vous~|te~)?(?:recommande|conseille|suggère) vous~devriez pensez~à veuillez vérifiez contactez consultez
     assurez-vous il~serait~(?:prudent|utile|judicieux)
@@ -54,11 +56,11 @@ _LIST_LENGTH = re.compile(
 )
 _STOCK_WORDS = any_of("""
     key main other additional overall executive short quick final next the of and my our a in what I it we was is made
-    did do done found changed modified learned were are include includes as follows following this
-    reasons? raisons? summary findings? points? results? changes? files? overview details? notes? conclusions? introduction background
+    did do done found changed modified learned were are include includes as follows following this reasons? raisons?
+    summary findings? points? results? changes? files? overview details? notes? conclusions? introduction background
     context takeaways? highlights? steps? answers? recommendations? analysis facts? figures lessons testing tests?
-    verification comparison report caveats limitations why how works matters means to know tl dr information
-    clés? principaux principales autres les? la des? du et en à ce que qu'il faut j'ai fait trouvé retenir résumé bref
+    verification comparison report caveats limitations why how works matters means to know tl dr information clés?
+    principaux principales autres les? la des? du et en à ce que qu'il faut j'ai fait trouvé retenir résumé bref
     synthèse résultats? constats? modifications? changements? détails? contexte réponses? recommandations? analyse
     chiffres étapes? prochaines? faits rapport fichiers modifiés informations sont suivante?s remarques?
 """)
@@ -71,7 +73,6 @@ _COMPARES = re.compile(
 )
 _TO_DO = re.compile(r"next steps?|recomm[ea]ndations?|prochaines étapes", re.I)
 _ORDER = re.compile(r"(?:run|try|add|update|review|use|install|ask|call|check|deploy|merge|set|[^\W\d]+ez)\s", re.I)
-_ASKS = re.compile(r"\W*(?:what|why|how|who|when|where|pourquoi|comment|ce\squ)", re.I)
 
 
 def without_opener(statement: str) -> str:
@@ -118,6 +119,6 @@ def title_states_fact(title: str) -> bool:
     """Whether a heading or a label asserts something, as "Visits fell" and "Budget: $4m" do."""
     if _MEASURE.search(own_words(title)):
         return True
-    if is_stock_title(title) or is_chatter(title) or _ASKS.match(title):
+    if is_stock_title(title) or is_chatter(title) or ASKS.match(title):
         return False
     return has_verb(title) or bool(_COMPARES.search(title)) or (title.endswith(".") and len(title.split()) > 2)

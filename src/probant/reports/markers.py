@@ -196,9 +196,9 @@ def _bracket(span: Span, inside: str, before: str, after: str, names: Names) -> 
         return Marker(span, citations, "mark")
     ends_clause = not re.match(r"[\s\0]?[\w=(]|\.\w", after)
     is_glued = before[-1:].isalnum() or before.endswith("()")
-    if is_glued and not re.match(r"s\d", inside):
-        if _CODE_NAME.search(before) or (_COLLECTION.search(before) and not ends_clause) or re.match(r"\s?=", after):
-            return None
+    is_index = _CODE_NAME.search(before) or (_COLLECTION.search(before) and not ends_clause) or re.match(r"\s?=", after)
+    if is_glued and is_index and not re.match(r"s\d", inside):
+        return None
     is_value = bool(_BEFORE_VALUE.search(before)) and not is_glued and not _REPORTED_IN.search(before)
     if is_value and re.fullmatch(r"\d+(?:\s?[,;]\s?\d+)+", inside):
         return None

@@ -9,7 +9,7 @@ from probant.reports.blocks import Block, read_layout
 from probant.reports.grammar import UNFINISHED, has_figure, has_verb
 from probant.reports.kinds import is_chatter, is_next_step, is_question, is_stock_title, title_states_fact
 from probant.reports.markup import HIDDEN
-from probant.reports.names import Finder, Names
+from probant.reports.names import PATH, Finder, Names
 from probant.reports.references import read_references
 from probant.reports.sentences import MOST_SHARED, Sentence, read_sentences, read_whole
 from probant.reports.tables import read_row
@@ -26,7 +26,7 @@ class _Lead:
     citations: list[Citation] = field(default_factory=list)
     not_found: bool = False
     stock: str = ""
-    """Words such as "Files changed", which only an item of a word or two needs."""
+    """Words such as "Files changed", which only a bare file name needs."""
 
 
 def prose_claims(text: str, find: Finder) -> list[Claim]:
@@ -173,7 +173,7 @@ class _Reader:
             sentence.not_found = sentence.not_found or (is_fragment and not sentence.citations)
             lead = lead if sentence.not_found else _Lead()
         asked = question if is_fragment or (sentence.not_found and len(statement.split()) < 4) else ""
-        stock = lead.stock if is_fragment and len(statement.split()) < 3 else ""
+        stock = lead.stock if is_fragment and re.match(rf"`?{PATH}", statement) else ""
         sentence.statement = _joined(lead.words or asked or stock, statement.rstrip(" :"))
         sentence.citations = sentence.citations or list(lead.citations)
         self.kept.append(sentence)
