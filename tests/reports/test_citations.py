@@ -111,6 +111,7 @@ def test_no_citation(report):
         ("It is big. [s1] It is old. It is red. [s2]", [[S1], [], [S2]]),
         ("It is big.\nIt is old. [s1]", [[], [S1]]),
         ("[s1] It is big. [s2] It is old.", [[S1], [S2]]),
+        ("Il ferme à 17 h. [s1] 30 places restent.", [[S1], []]),
         ("It is in the U.S.[1] Bees like it [2].", [[S1], [S2]]),
         ("It opens in May [s1]. Entry is free [s2].", [[S1], [S2]]),
         ("It is big.\n\n- It is old\n- It is red\n\nSource: s1", [[], [S1], [S1]]),

@@ -20,6 +20,7 @@ from probant.reports import MAX_CHARACTERS, ListedClaim, listed_claims, read_rep
         '\ufeff{"claims": [{"text": "It is open.", "cites": 1}]}',
         '```json\n[{"text": "It is open.", "cites": [1]}]\n```',
         "[1] It is open.",
+        "\x1b[32mIt is open [s1].\x1b[0m",
     ],
 )
 def test_one_cited_claim(text):
@@ -50,6 +51,7 @@ def test_listed_lines_and_context():
         ('["a", "b', "bad_json"),
         ("[{'text': 'a'}]", "bad_json"),
         ('[{"claim": "a"}]', "bad_json"),
+        ('// exported\n["a"]', "bad_json"),
         ('{"answer": "a"}', "bad_json"),
         pytest.param('[{"text": "a", "x": ' + "[" * 100_000, "bad_json", id="deep"),
     ],

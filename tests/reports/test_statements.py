@@ -57,6 +57,7 @@ def test_statements(report, statements):
     "report",
     [
         "Great question!",
+        "To reproduce the bug, run:\n```\nmake\n```",
         "Done! Here's a summary of the changes:",
         "Here are the 3 main points:",
         "Would you like me to draft an email?",
@@ -84,6 +85,8 @@ def test_chatter(report):
         "We did not find nickel in the coating.",
         "Aucune trace de nickel n'a été trouvée.",
         "I found no bugs.",
+        "We do not see over-fitting in either model.",
+        "The function returns an empty list:\n```\n[]\n```",
         "I did not find any other callers.",
         "I couldn't run the tests.",
         "The police searched but could not find the painting.",

@@ -97,7 +97,7 @@ _ALL_CLEAR = re.compile(
         callers? usages? occurrences? erreurs? problèmes? régressions? failles? anomalies? défauts? fuites?
     """)
     + r"\b(?!\s(?:log|report|message|number))|\b(?:nothing|anything)\swrong|\brien\sd'anormal"
-    + rf"|\b(?:we\sdid\s?n[o']t\sfind|nous\sn'avons\s(?:pas\s)?trouvé)"
+    + r"|\b(?:we\sd(?:id|o)\s?n[o']t\s(?:find|see)|nous\sn'avons\s(?:pas\s)?trouvé)"
     + rf"(?!.*\b(?:{_INFORMATION}|{_ASKED_FOR}|{_MATERIAL}))",
     re.I,
 )

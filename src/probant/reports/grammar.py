@@ -12,8 +12,8 @@ _VERBS = any_of("""
     is are was were has have had will would can cannot could must may(?<!May) might should does do did \\w+n't rose
     fell grew ran won lost made took gave went came got began became broke held kept left met paid sold said saw sent
     spent built bought found wrote shut rises falls grows pass passes fail fails works opens closes reopens shows says
-    takes needs uses makes gives remains requires contains includes excludes allows causes reduces
-    improves exceeds beats? leads offers provides supports lacks stays holds serves sells outperforms doubles shuts wins loses drops
+    takes needs uses makes gives remains requires contains includes excludes allows causes reduces improves exceeds
+    beats? leads offers provides supports lacks stays holds serves sells outperforms doubles shuts wins loses drops
     declines climbs soars hits rejects approves raises lowers prevents kills lags \\w+s(?=~(?:the|its)\\b) est sont
     était étaient sera seront serait fut ont avait avaient aura auront peut peuvent doit doivent fait font va vont ai
     avons n'a a(?=~(?:\\w+é|eu|pris|mis|\\w+[iu])\\b) reste restent ouvre ouvrent ferme ferment coûte coûtent passe

@@ -99,6 +99,13 @@ def is_chatter(statement: str) -> bool:
     return bool(opening) and not goes_on and not _GIVES_FACT.search(words)
 
 
+def is_caption(statement: str) -> bool:
+    """Whether these words only point to what follows, as "To reproduce:" does."""
+    words = statement.rstrip(" :")
+    is_slight = len(words.split()) < 5 or bool(_ORDER.match(words) or re.match(r"(?:To|Pour)\s", words))
+    return statement.endswith(":") and is_slight and not title_states_fact(words)
+
+
 def is_next_step(title: str, statement: str) -> bool:
     """Whether an item is an order, under a title such as "Next steps". Elsewhere, "Add a test" reports a change."""
     is_order = _ORDER.match(statement) and not has_figure(statement) and not _GIVES_FACT.search(own_words(statement))

@@ -28,6 +28,7 @@ class _Wrapped(msgspec.Struct):
 
 
 _FENCED = re.compile(r"```(?:json)?\s*\n(.*)```", re.S | re.I)
+_COMMENTS = re.compile(r"\A(?://.*\s+)+")
 # `[1] The pool...` and `["Dune"](url) is...` open prose.
 _OPENS_JSON = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)|\[\s*(?:\{|\]\Z|"(?:[^"\\]|\\.)*+(?:\Z|"\s*(?:[^\]\s]|\Z|\]\Z)))""")
 
@@ -37,7 +38,7 @@ def json_claims(text: str, name: str) -> list[ListedClaim] | None:
     text = text.lstrip("\ufeff").strip()
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1].strip()
-    if not _OPENS_JSON.match(text):
+    if not _OPENS_JSON.match(_COMMENTS.sub("", text)):
         return None
     try:
         listed: list[ListedClaim | str] | _Wrapped = msgspec.json.decode(text, type=list[ListedClaim | str] | _Wrapped)

@@ -19,7 +19,7 @@ BLOCK_TAG = re.compile(rf"</?{any_of(_BLOCK_TAGS)}(?:\s[^<>]{{0,500}})?/?>", re.
 _TAG = re.compile(rf"</?{any_of(_BLOCK_TAGS + ' ' + _INLINE_TAGS)}(?:\s[^<>]{{0,500}})?/?>|<!DOCTYPE html>", re.I)
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre)\b.*?(?:</\1>|\Z)", re.I | re.S)
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.M)
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\xad]")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u2060\xad]|\x1b\[[\d;]{0,20}m")  # The last is a terminal's colour code.
 _CODE_OR_ENTITY = re.compile(r"`[^`]{1,500}`|(&#?\w{1,10};)")
 
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from probant.claims import Citation, Claim, Span
 from probant.reports.blocks import Block, read_layout
 from probant.reports.grammar import UNFINISHED, has_figure, has_verb
-from probant.reports.kinds import is_chatter, is_next_step, is_question, is_stock_title, title_states_fact
+from probant.reports.kinds import is_caption, is_chatter, is_next_step, is_question, is_stock_title, title_states_fact
 from probant.reports.markup import HIDDEN
 from probant.reports.names import PATH, Finder, Names
 from probant.reports.references import read_references
@@ -164,10 +164,9 @@ class _Reader:
     def _keep(self, sentence: Sentence, lead: _Lead) -> None:
         statement = sentence.statement
         question, self.question = self.question, statement if is_question(statement) else ""
-        if not sentence.citations and not sentence.not_found:
-            is_label = statement.endswith(":") and not title_states_fact(statement[:-1])
-            if is_label or is_chatter(statement) or is_next_step(lead.stock, statement):
-                return
+        is_aside = is_caption(statement) or is_chatter(statement) or is_next_step(lead.stock, statement)
+        if is_aside and not sentence.citations and not sentence.not_found:
+            return
         is_fragment = not has_verb(statement) and len(statement.split()) < 9
         if lead.not_found:
             sentence.not_found = sentence.not_found or (is_fragment and not sentence.citations)

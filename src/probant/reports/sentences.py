@@ -28,7 +28,7 @@ _CODE = re.compile(r"`[^`]{1,500}`")
 _QUOTATION = re.compile(r'"[^"]{1,500}"|“[^“”]{1,500}”|«[^«»]{1,500}»')
 _INNER_STOP = re.compile(r"[.!?](?=.*\w)", re.S)
 _STOP = re.compile(r"[.!?][\s\0]?[\"”»)]?[\s\0]*$")
-_NEXT_SENTENCE = re.compile(r"(?P<stop>\.(?= ))? {0,8}(?=[A-ZÀ-Ý])")
+_NEXT_SENTENCE = re.compile(r"(?P<stop>\.(?= ))? {0,8}(?=[^\W_a-zà-ÿ])")
 MOST_SHARED = 100
 """More citations than this are not repeated on other sentences, which keeps memory linear."""
 
@@ -73,7 +73,8 @@ def _masked(block: str, cited: list[Cited]) -> str:
     characters = list(_CODE.sub(lambda code: "X".ljust(len(code[0]), "x"), block))
     for (start, end), _, _, apart in cited:
         characters[start:end] = " " * (end - start) if apart else "X".ljust(end - start, "x")
-    masked = re.sub(r"[\s\0]", " ", "".join(characters))
+    # sentencex takes "May." for an abbreviation.
+    masked = re.sub(r"[\s\0]", " ", "".join(characters)).replace("May.", "Xxx.")
     return _QUOTATION.sub(lambda quotation: _INNER_STOP.sub(",", quotation[0]), masked)
 
 
@@ -88,7 +89,7 @@ def _blanked(block: str, span: Span, cited: list[Cited]) -> str:
 
 def _boundaries(block: str, masked: str, cited: list[Cited]) -> list[Span]:
     cuts = {0, len(block), *(start for start, _ in sentence_spans(masked)[1:])}
-    # A citation beside a full stop, with a capital after, ends a sentence even on "etc." or "U.S.".
+    # A citation beside a full stop, with no small letter after, ends a sentence even on "etc." or "U.S.".
     for item in cited:
         following = _NEXT_SENTENCE.match(masked, item.span[1])
         if item.apart and following and (following["stop"] or _follows_stop(block, item)):
