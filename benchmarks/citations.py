@@ -11,8 +11,12 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from probant.reports import read_report
+from probant.reports import Finder, read_report
 from probant.sources.library import Library
+
+
+def finder(library: Library) -> Finder:
+    return lambda name: [source.id for source in library.find(name)]
 
 
 def main() -> None:
@@ -24,8 +28,7 @@ def main() -> None:
     total: Counter[str] = Counter()
     for line in arguments.reports.read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
-        library = Library.load(case["sources"])
-        report = read_report(case["report"], lambda name, library=library: [s.id for s in library.find(name)])
+        report = read_report(case["report"], finder(Library.load(case["sources"])))
         for sentence in case["claims"]:
             start, end = sentence["span"]
             middle = (start + end) // 2
