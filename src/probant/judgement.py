@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from probant.messages import Message
 from probant.results import Tier, Verdict
-from probant.sources.retrieval import Excerpt
+from probant.sources.retrieval import Excerpt, Search
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Judgement:
     by: Tier = "program"
     probability: float | None = None
     """That the claim is supported, where a reviewer gave one."""
+    search: Search | None = None
+    """Unless the verdict is certain: the statement and its admissible evidence, for the next tier."""
 
     @property
     def support(self) -> float | None:

@@ -1,6 +1,6 @@
 """The one flow behind every entry point: a report and its sources in, a result out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +21,8 @@ from probant.sources.library import Library
 from probant.sources.retrieval import Excerpt
 from probant.tiers import Tiers
 from probant.version import __version__
+
+Judge = Callable[[Tiers, Claim], Judgement]
 
 
 class Checker:
@@ -58,22 +60,26 @@ class Checker:
         name: str = "report",
     ) -> "Pending":
         """Read the report now, and judge its claims in the background."""
+        parsed = (
+            read_report(report, library.ids, name) if isinstance(report, str) else listed_claims(report, library.ids)
+        )
+        return self.start(parsed, library, id=id)
 
-        def find(cited: str) -> list[str]:
-            return [source.id for source in library.find(cited)]
-
-        parsed = read_report(report, find, name) if isinstance(report, str) else listed_claims(report, find)
+    def start(
+        self, report: Report, library: Library, *, id: str | int | None = None, judge: Judge = Tiers.judge
+    ) -> "Pending":
+        """Judge a report that is already read. `judge` may put checks of its own before the usual tiers."""
         reviewer = self._reviewer
         tiers = Tiers(
             library, reviewer.review if reviewer else Findings.without_reviewer, self.settings.require_citations
         )
-        judgements = [self._pool.submit(tiers.judge, claim) for claim in parsed.claims]
+        judgements = [self._pool.submit(judge, tiers, claim) for claim in report.claims]
         versions = Versions(
             probant=__version__,
             model=reviewer.model.version if reviewer else None,
             calibration=reviewer.calibration.version if reviewer else None,
         )
-        return Pending(id, parsed, library, judgements, versions, self.settings.lang)
+        return Pending(id, report, library, judgements, versions, self.settings.lang)
 
     @cached_property
     def _reviewer(self) -> LocalReviewer | None:

@@ -11,6 +11,7 @@ from probant.messages import Message
 from probant.results import Verdict
 from probant.sources.library import Library
 from probant.sources.retrieval import Region, Search
+from probant.words import stems
 
 Review = Callable[[Findings], Judgement]
 """Decides what the program could not."""
@@ -30,6 +31,8 @@ class Tiers:
     def judge(self, claim: Claim) -> Judgement:
         if claim.not_found:
             return Judgement(Verdict.NOT_FOUND, Message("reason.not_found"))
+        if not stems(claim.statement):
+            return Judgement(Verdict.UNCHECKED, Message("reason.no_statement"))
         scope = scope_of(claim, self.library, self.require_citations)
         if isinstance(scope, Judgement):
             return scope
@@ -42,7 +45,7 @@ class Tiers:
         return (self._true_elsewhere(findings, judgement) if claim.citations else None) or judgement
 
     def _settle(self, findings: Findings) -> Judgement:
-        return findings.certainty() or self.review(findings)
+        return findings.certainty() or replace(self.review(findings), search=findings.search)
 
     def _true_elsewhere(self, cited: Findings, judgement: Judgement) -> Judgement | None:
         """Name the place that does support a flagged claim, if one has more of its words than the cited ones."""
@@ -66,4 +69,4 @@ class Tiers:
             source=source.id,
             location=source.locate(place),
         )
-        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=reason, evidence=elsewhere.evidence)
+        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=reason, evidence=elsewhere.evidence, search=None)

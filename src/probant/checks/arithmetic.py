@@ -210,7 +210,7 @@ def _chance(figure: Quantity, reached: _Outcome, outcomes: list[_Outcome]) -> fl
     """The share of the values from half to twice the figure that some outcome would have matched."""
     size, factor = abs(figure.value), figure.unit.factor if figure.unit else 1
     width = max(figure.step, 2 * figure.tolerance()) * factor
-    if figure.unit not in (PERCENT, TIMES) and all(term.value.is_integer() for term in reached.terms):
+    if figure.unit not in (PERCENT, TIMES) and all(term.value % 1 == 0 for term in reached.terms):
         # Sums of round numbers are round, and so meet more often.
         width = max(
             width,

@@ -53,6 +53,10 @@ class Library:
     def __len__(self) -> int:
         return len(self._sources)
 
+    def ids(self, name: str) -> list[str]:
+        """The ids of the sources that `find` gives."""
+        return [source.id for source in self.find(name)]
+
     def find(self, name: str) -> list[Source]:
         """The sources that fit `name` best: none, one, or several if it is ambiguous.
 

@@ -7,7 +7,7 @@ import threading
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -17,11 +17,12 @@ from probant.sources.passage import Passage
 from probant.sources.source import Source
 from probant.words import stems
 
-EVIDENCE_WORDS = 110
+EVIDENCE_SIZE = 140
 _SHORTLIST = 200
 _CONTENDERS = 40
 _REPEAT_CREDIT = 0.25
 _LEAST_GAIN = 0.08
+_PIECE = re.compile(r"[^\W_]{1,12}|\S")
 _LEANS_BACK = re.compile(
     r"\W*(?:he|she|it|they|his|her|its|their|this|these|that|those|both|of these"
     r"|ils?|elles?|son|sa|ses|leurs?|cel(?:a|ui|le)|ces?|cette|ceux)\b",
@@ -52,8 +53,13 @@ class Excerpt(NamedTuple):
 
     @property
     def size(self) -> int:
-        """About as many words as it has, also for code and tables, which cost a model more than their spaces tell."""
-        return max(self.text.count(" ") + 1, len(self.text) // 7)
+        """Its words and marks: about what it costs a model, for code and tables as for prose."""
+        return _size(self.text)
+
+
+@lru_cache(maxsize=4096)
+def _size(text: str) -> int:
+    return len(_PIECE.findall(text))
 
 
 def terms(text: str) -> list[str]:
@@ -75,6 +81,7 @@ class Search:
     """One statement against the regions that may support it."""
 
     def __init__(self, statement: str, regions: Sequence[Region]) -> None:
+        self.statement = statement
         self.regions = regions
         self._ranges = {region: _positions(region) for region in regions}
         self._matches: dict[Excerpt, list[str]] = defaultdict(list)
@@ -109,12 +116,13 @@ class Search:
         found = {term for excerpt in excerpts for term in self._matches.get(excerpt, ())}
         return math.fsum(self.weights[term] for term in found) / (math.fsum(self.weights.values()) or 1)
 
-    def evidence(self, budget: int = EVIDENCE_WORDS, without: Sequence[Excerpt] = ()) -> list[Excerpt]:
-        """About `budget` words that together cover the statement, the most telling first."""
-        contenders = [excerpt for excerpt in self.shortlist if excerpt not in without and not _is_header(excerpt)][
-            :_CONTENDERS
-        ]
-        fits_whole = sum(excerpt.size for excerpt in contenders) <= budget
+    def evidence(self, budget: int = EVIDENCE_SIZE, thorough: bool = False) -> list[Excerpt]:
+        """About `budget` words and marks that together cover the statement, the most telling first.
+
+        Unless `thorough`, it stops early once further passages add little.
+        """
+        contenders = [excerpt for excerpt in self.shortlist if not _is_header(excerpt)][:_CONTENDERS]
+        fills_budget = thorough or sum(excerpt.size for excerpt in contenders) <= budget
         chosen: list[Excerpt] = []
         covered = Counter[str]()
         first_gain = 0.0
@@ -122,7 +130,7 @@ class Search:
         while contenders and room > 0:
             gain, best = max(((self._gain(e, covered, chosen), e) for e in contenders), key=lambda pair: pair[0])
             first_gain = first_gain or gain
-            if not fits_whole and room < budget / 2 and gain < _LEAST_GAIN * first_gain:
+            if not fills_budget and room < budget / 2 and gain < _LEAST_GAIN * first_gain:
                 break
             for excerpt in (best, *self._background(best)):
                 if excerpt not in chosen and (not chosen or excerpt.size <= room):

@@ -1,0 +1,1 @@
+"""probant's own agent: one loop, dispatched tools, a guarded workspace."""

@@ -1,0 +1,1 @@
+"""Chat models, shared by the LLM reviewer and the agent."""

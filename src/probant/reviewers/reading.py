@@ -1,0 +1,70 @@
+"""One look by the local model at a statement and its evidence."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from probant.checks.findings import Findings
+from probant.checks.wording import missing_long_words
+from probant.nli import NliModel
+from probant.reviewers.parts import pieces
+from probant.reviewers.premise import premise
+from probant.sources.retrieval import EVIDENCE_SIZE, Excerpt
+
+STATEMENT_TOKENS = 160
+"""A longer statement is read in pieces."""
+
+_FRAME_TOKENS = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the model and the program made of one statement."""
+
+    features: dict[str, float]
+    """What a calibration weighs."""
+    refutes: bool
+    """The model finds the evidence contrary, rather than silent."""
+    evidence: Sequence[Excerpt]
+
+
+def first_look(model: NliModel, findings: Findings) -> Reading:
+    """Read the statement against the passages that cover it best."""
+    return read(model, findings, findings.evidence)
+
+
+def second_look(model: NliModel, findings: Findings) -> Reading | None:
+    """Read it against half as much evidence again, or None if the first look saw all that bears on it."""
+    evidence = findings.search.evidence(EVIDENCE_SIZE * 8 // 5, thorough=True)
+    return None if set(evidence) <= set(findings.evidence) else read(model, findings, evidence)
+
+
+def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Reading:
+    """Score a statement of at most `STATEMENT_TOKENS`. Evidence too long for the model is read in pieces, never cut."""
+    room = model.max_tokens - STATEMENT_TOKENS - _FRAME_TOKENS
+    premises = pieces(premise(findings, evidence), lambda text: has_at_most(room, text, model))
+    entailment, neutral, contradiction = max((model.logits(text, findings.statement) for text in premises), key=_odds)
+    missing, long_words = missing_long_words(findings.statement, findings.search)
+    features = {
+        "entailment": _odds((entailment, neutral, contradiction)),
+        "coverage": findings.search.coverage(evidence),
+        "words_absent": len(missing) / (long_words or 1),
+        "figure_absent": any(check.absent for check in findings.figures),
+        "other_value": any(check.rival and check.absent for check in findings.figures),
+        "figure_misplaced": any(check.rival and not check.absent for check in findings.figures),
+        "figure_derived": any(check.derivation and check.derivation.telling for check in findings.figures),
+        "name_absent": bool(findings.missing_names),
+        "quotation_absent": bool(findings.missing_quotations),
+    }
+    return Reading(features, contradiction > neutral, evidence)
+
+
+def has_at_most(tokens: int, text: str, model: NliModel) -> bool:
+    """Short ASCII text cannot have more tokens than characters, and need not be counted."""
+    return (text.isascii() and len(text) < tokens) or model.count_tokens(text) <= tokens
+
+
+def _odds(logits: tuple[float, float, float]) -> float:
+    """The log-odds of entailment against the two other classes together."""
+    entailment, neutral, contradiction = logits
+    return entailment - max(neutral, contradiction) - math.log1p(math.exp(-abs(neutral - contradiction)))

@@ -1,0 +1,1 @@
+"""Agents' runs, whichever client made them, as one list of events."""
