@@ -24,7 +24,7 @@ _OPENER = re.compile(rf"(?:{_OPENERS.replace(' ', '|')}) ")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.)+|[a-z]\.")
 # The other way round: units and plain words that it takes for abbreviations.
 _UNITS = "s h m g l t K mm min Mo"
-_WORDS = "etc OK ok sens ont arc va sept art may me ill fed id miss"
+_WORDS = "etc OK ok sens ont arc va sept art may May me ill fed id miss"
 _NO_ABBREVIATION = [
     *(rf"(?<=\d{space}{unit}\.)" for unit in _UNITS.split() for space in ("", r"\s")),
     *(rf"(?<=\b{word}\.)" for word in _WORDS.split()),

@@ -73,8 +73,7 @@ def _masked(block: str, cited: list[Cited]) -> str:
     characters = list(_CODE.sub(lambda code: "X".ljust(len(code[0]), "x"), block))
     for (start, end), _, _, apart in cited:
         characters[start:end] = " " * (end - start) if apart else "X".ljust(end - start, "x")
-    # sentencex takes "May." for an abbreviation.
-    masked = re.sub(r"[\s\0]", " ", "".join(characters)).replace("May.", "Xxx.")
+    masked = re.sub(r"[\s\0]", " ", "".join(characters))
     return _QUOTATION.sub(lambda quotation: _INNER_STOP.sub(",", quotation[0]), masked)
 
 
