@@ -1,0 +1,96 @@
+"""The `probant` command: parses arguments, runs one command, and turns a failure into a sentence and a code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from cyclopts import App, CycloptsError
+
+from probant.cli.streams import prepare_streams, tell
+from probant.cli.usage import HelpFormatter, usage_error
+from probant.errors import ProbantError
+from probant.messages import Language, Message, locale_language
+from probant.version import __version__
+
+# Each function is imported when its command is run, and returns the exit code. A command needs `NAME` and
+# `NAME_usage` in messages/help.toml; the `help` of each of its parameters is a catalogue code too.
+COMMANDS = {
+    "check": "probant.cli.check:check",
+    "batch": "probant.cli.batch:batch",
+    "eval": "probant.cli.eval:evaluate",
+    "schema": "probant.cli.schema:schema",
+}
+
+BAD_INPUT = 2
+# As a shell reports a process that SIGINT or SIGPIPE ended.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, `sys.argv` by default, and return its exit code."""
+    tokens = list(sys.argv[1:] if arguments is None else arguments)
+    prepare_streams()
+    try:
+        return _run(tokens)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def _run(tokens: list[str]) -> int:
+    lang = _language(tokens)
+    try:
+        code = _app(lang)(tokens)
+    except CycloptsError as error:
+        tell(usage_error(error, tokens, COMMANDS), lang)
+        return BAD_INPUT
+    except ProbantError as error:
+        tell(error.message, lang)
+        return BAD_INPUT
+    sys.stdout.flush()
+    # With no command the help is shown, but a script that forgot one must not take that for a pass.
+    return int(code or 0) if tokens else BAD_INPUT
+
+
+def _app(lang: Language) -> App:
+    app = App(
+        name="probant",
+        help=Message("help.probant").say(lang),
+        usage=Message("help.probant_usage").say(lang),
+        version=f"probant {__version__}",
+        help_format="plaintext",
+        help_formatter=HelpFormatter(lang),
+        print_error=False,
+        exit_on_error=False,
+        suppress_keyboard_interrupt=False,
+        result_action="return_value",
+    )
+    for flag in ("help", "version"):
+        app[f"--{flag}"].help = Message(f"help.{flag}").say(lang)
+    for rank, (name, function) in enumerate(COMMANDS.items()):
+        summary, usage = (Message(f"help.{key}").say(lang) for key in (name, f"{name}_usage"))
+        app.command(function, name=name, help=summary, usage=usage, sort_key=rank)
+    return app
+
+
+def _language(tokens: Sequence[str]) -> Language:
+    """The language of help and errors, which is needed even when the arguments cannot be parsed."""
+    from pathlib import Path
+
+    from probant.config import load_config
+
+    parts = [part for token in tokens for part in (token.split("=", 1) if token.startswith("--") else [token])]
+    following = dict(pairwise(parts))
+    if (named := following.get("--lang", "").lower()) in ("en", "fr"):
+        return "fr" if named == "fr" else "en"
+    # A faulty file is reported by the command that needs it.
+    with suppress(ProbantError):
+        config = Path(following["--config"]) if "--config" in following else None
+        return load_config(config, reviewer="none").lang or locale_language()
+    return locale_language()

@@ -1,0 +1,57 @@
+"""The options that commands share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from probant.cli.streams import Format
+from probant.config import Config, load_config
+from probant.messages import Language, locale_language
+from probant.settings import Settings
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What was typed. None leaves a setting to `probant.toml`, then to its default."""
+
+    reviewer: Annotated[str | None, Parameter(help="help.reviewer", metavar="local|none|SPEC")] = None
+    base_url: Annotated[str | None, Parameter(help="help.base_url", metavar="URL")] = None
+    require_citations: Annotated[bool | None, Parameter(help="help.require_citations")] = None
+    allow_uncertain: Annotated[bool | None, Parameter(help="help.allow_uncertain")] = None
+    format: Annotated[Format | None, Parameter(help="help.format")] = None
+    output: Annotated[Path | None, Parameter(alias="-o", help="help.output", metavar="FILE")] = None
+    lang: Annotated[Language | None, Parameter(help="help.lang")] = None
+    config: Annotated[Path | None, Parameter(help="help.config", metavar="FILE")] = None
+
+    @property
+    def in_force(self) -> Config:
+        """The options laid over the settings files."""
+        return load_config(
+            self.config,
+            reviewer=self.reviewer,
+            base_url=self.base_url,
+            require_citations=self.require_citations,
+            allow_uncertain=self.allow_uncertain,
+            lang=self.lang,
+        )
+
+    def settings(self) -> Settings:
+        """What the checker needs to know."""
+        config = self.in_force
+        return Settings(
+            reviewer=config.reviewer,
+            base_url=config.base_url,
+            require_citations=config.require_citations,
+            lang=config.lang or locale_language(),
+        )
+
+    def output_format(self) -> Format:
+        """The format that was named, else JSON for a file named like JSON, else text."""
+        named_as_json = self.output is not None and self.output.suffix.lower() in (".json", ".jsonl")
+        return self.format or ("json" if named_as_json else "text")
+
+
+DEFAULTS = Options()
