@@ -41,7 +41,8 @@ def load_config(named: Path | None = None, **given: object) -> Config:
         values |= _read(named)
     elif nearby.is_file() and nearby.resolve() != own.resolve():
         values |= _without_destination(_read(nearby), given)
-    return Config(**(values | given))
+    values.update(given)
+    return Config(**values)
 
 
 def _without_destination(values: dict[str, Any], given: Mapping[str, object]) -> dict[str, Any]:

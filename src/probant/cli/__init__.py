@@ -5,11 +5,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 
 from cyclopts import App, CycloptsError
 
 from probant.cli.streams import prepare_streams, tell
 from probant.cli.usage import HelpFormatter, usage_error
+from probant.config import load_config
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
 from probant.version import __version__
@@ -37,6 +39,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(tokens)
     except KeyboardInterrupt:
         return INTERRUPTED
+    except RuntimeError as error:
+        # Ctrl-C just as threading's Condition.wait lets go of its lock comes out as "release unlocked lock".
+        if isinstance(error.__context__, KeyboardInterrupt):
+            return INTERRUPTED
+        raise
     except BrokenPipeError:
         # Python flushes standard output once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -81,10 +88,6 @@ def _app(lang: Language) -> App:
 
 def _language(tokens: Sequence[str]) -> Language:
     """The language of help and errors, which is needed even when the arguments cannot be parsed."""
-    from pathlib import Path
-
-    from probant.config import load_config
-
     parts = [part for token in tokens for part in (token.split("=", 1) if token.startswith("--") else [token])]
     following = dict(pairwise(parts))
     if (named := following.get("--lang", "").lower()) in ("en", "fr"):
