@@ -20,6 +20,21 @@ _CHANCE_WITH_CUE = 0.3
 _CHANCE_WITHOUT_CUE = 0.03
 
 _CUES = {
+    "sum": r"total|together|combined|in all|overall|sum\b|both|between them|altogether"
+    r"|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève",
+    "difference": r"more\b|less\b|fewer|higher|lower|than\b|by\b|increas|decreas|rose|fell|grew|up\b|down\b|gap"
+    r"|differen|gain|drop|sav(?:e|ing)|improv|reduc|extra|added|lost|longer|short|later|earlier|after|before|lasted"
+    r"|aged?\b|old\b|for \S+ years|cut\b|de plus|de moins|hausse|baiss|écart|augment|diminu|progress|recul|gagn|perd"
+    r"|économi|rédu|supplément|après|duré|âge|pendant|plus t[aô]",
+    "rest": r"remain|rest(?:e|ent|ants?|antes?)?\b|other|left\b|not\b|autres|pas\b",
+    "mean": r"average|mean\b|per\b|each|apiece|moyen|par\b|chacun|chaque",
+    "product": r"total|cost|annual|yearly|(?:a|per) (?:year|week)|weekly|in all"
+    r"|coût|revient|annuel|par an|par semaine|en tout",
+}
+_CUE = 0.3
+_CHANCE_WITHOUT_CUE = 0.03
+
+_CUES = {
     "sum": r"total|together|combined|in all|overall|sum\b|both|between them|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève",
     "difference": r"more\b|less\b|fewer|higher|lower|than\b|\bby\b|increas|decreas|rose|fell|grew|\bup\b|down\b|gap|differen"
     r"|gain|drop|sav(?:e|ing)|improv|reduc|extra|added|lost|longer|short|later|earlier|after|before|lasted|aged?\b|old\b"

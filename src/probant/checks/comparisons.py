@@ -11,14 +11,14 @@ from probant.figures.units import RANK
 from probant.sources.retrieval import Excerpt, terms
 
 _COMPARES = re.compile(
-    r"(?<!more )(?<!less )(?<!fewer )\bthan\b|\bthan\b(?! \W?\d)|\b(?:higher|lower|better|worse|cheaper|faster|slower"
-    r"|outperform|beat|exceed|surpass|improv|increas|decreas|grew|grow|rose|fell|drop|declin|shr[aiu]nk|went (?:up|down)"
-    r"|meilleur|mieux|pire|supérieur|inférieur|dépass|augment|diminu|baiss|hausse|progress|recul|chut|davantage)"
-    r"|\b(?:plus|moins)\b(?! d[e'’] ?\d)",
+    r"\bthan\b(?! \W?\d)|\b(?:higher|lower|better|worse|cheaper|faster|slower|outperform|beat|exceed|surpass|improv"
+    r"|increas|decreas|grew|grow|rose|fell|drop|declin|shr[aiu]nk|went (?:up|down)|meilleur|mieux|pire|supérieur"
+    r"|inférieur|dépass|augment|diminu|baiss|hausse|progress|recul|chut|davantage)|\b(?:plus|moins)\b(?! d[e'’] ?\d)",
     re.IGNORECASE,
 )
 _SUPERLATIVE = re.compile(
-    r"\b(?:the|its|their|our) (?:most|least|top|\w+est)\b|\b(?:best|worst|highest|lowest|(?:le|la|les) (?:plus|moins|meilleur|pire))",
+    r"\b(?:the|its|their|our) (?:most|least|top|\w+est)\b"
+    r"|\b(?:best|worst|highest|lowest|(?:le|la|les) (?:plus|moins|meilleur|pire))",
     re.IGNORECASE,
 )
 _ORDERS_IN_TIME = re.compile(

@@ -79,7 +79,7 @@ def nearby_terms(text: str, figure: Figure) -> dict[str, float]:
 
 
 def _cell_spans(passage: Passage) -> list[tuple[str, int, int]]:
-    """Each cell's header, and where its value stands in the passage's text. From the end, as headers hold digits too."""
+    """Each cell's header, and where its value stands in the passage's text. From the end: headers hold digits too."""
     spans, end = [], len(passage.text)
     for header, value in reversed(passage.cells):
         if (start := passage.text.rfind(value, 0, end)) >= 0:

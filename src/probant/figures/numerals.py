@@ -46,8 +46,8 @@ def digit_readings(digits: str, english: bool | None) -> list[tuple[float, float
     if len(marks) > 1 or len(tail) != 3 or not 0 < len(whole) <= 3 or whole.startswith("0"):
         return [decimal]
     if marks == [","]:
-        return [grouped] if english else [grouped, decimal]
-    return [decimal] if english else [decimal, grouped]
+        return {True: [grouped], None: [grouped, decimal], False: [decimal, grouped]}[english]
+    return {True: [decimal], None: [decimal, grouped], False: [grouped, decimal]}[english]
 
 
 def word_value(words: str) -> float | None:

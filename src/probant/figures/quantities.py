@@ -10,66 +10,48 @@ from probant.figures.quantity import Bound, Quantity
 from probant.figures.units import CURRENCY_BEFORE, HOUR, PERCENT, RANK, TIMES, UNIT, Unit, unit_of
 
 _GAP = r"[ \u00a0\u202f\u2009]"
+_DE = r"d(?:e |['’])"
+_SLIGHTLY = r"(?:just |well |a little |slightly |un peu )?"
 _BOUNDS: dict[Bound, str] = {
-    "at_least": r"at least|no (?:less|fewer) than|a minimum of|au moins|pas moins d(?:e |['’])|au minimum|≥|>=",
-    "at_most": r"at most|up to|no more than|a maximum of|au plus|pas plus d(?:e |['’])|jusqu['’]à|au maximum|≤|<=",
-    "above": r"(?:just |well |a little |slightly )?(?:more than|over|above|greater than|in excess of|upwards of)"
-    r"|exceed(?:s|ed|ing)?|(?:un peu )?plus d(?:e |['’])|supérieure?s? à|au-delà de|>",
-    "below": r"(?:just |well |a little |slightly )?(?:less than|fewer than|under|below)"
-    r"|(?:un peu )?moins d(?:e |['’])|inférieure?s? à|<",
+    "at_least": rf"at least|no (?:less|fewer) than|a minimum of|au moins|pas moins {_DE}|au minimum|≥|>=",
+    "at_most": rf"at most|up to|no more than|a maximum of|au plus|pas plus {_DE}|jusqu['’]à|au maximum|≤|<=",
+    "above": rf"{_SLIGHTLY}(?:more than|over|above|greater than|in excess of|upwards of|plus {_DE})"
+    r"|exceed(?:s|ed|ing)?|supérieure?s? à|au-delà de|>",
+    "below": rf"{_SLIGHTLY}(?:less than|fewer than|under|below|moins {_DE})|inférieure?s? à|<",
     "nearly": r"nearly|almost|presque|quasiment",
     "about": r"about|around|roughly|approximately|approx\.|some|circa|close to|an estimated|environ|env\.|quelque"
-    r"|près d(?:e |['’])|autour de|à peu près|approximativement|[~≈]",
+    rf"|près {_DE}|autour de|à peu près|approximativement|[~≈]",
 }
 _BOUND = re.compile(
     rf"(?<![\w=-])(?:{'|'.join(f'(?P<{bound}>{words})' for bound, words in _BOUNDS.items())}){_GAP}?$", re.IGNORECASE
 )
 _OPEN_ENDED = re.compile(rf"\+(?!\d)|{_GAP}(?:or more|and (?:above|over)|ou plus|et plus)\b")
 _SCALE = (
-    rf"[- \u00a0\u202f](?i:dozen|douzaines?|hundred|thousand|mille|milliers?|lakhs?|crores?|[mb]illions?|milliards?|trillions?)\b"
-    rf"|{_GAP}?(?:[kKM]|[mMb]n|Mds?|Mrd|tn)(?![\w/²³])|B\b|(?(currency)[mb]\b|(?!))"
+    r"[- \u00a0\u202f](?i:dozen|douzaines?|hundred|thousand|mille|milliers?|lakhs?|crores?|(?:m|b|tr)illions?"
+    rf"|milliards?)\b|{_GAP}?(?:[kKM]|[mMb]n|Mds?|Mrd|tn)(?![\w/²³])|B\b|(?(currency)[mb]\b|(?!))"
 )
 _QUANTITY = re.compile(
     rf"(?<![^\W_])(?P<sign>(?<![^\s(\[:=|,~≈])[-−](?=[$€£\d]))?(?:(?P<currency>{CURRENCY_BEFORE}){_GAP}?)?"
-    rf"(?:(?P<digits>{DIGITS})|(?P<words>{WORDS}|(?i:a(?= dozen))))(?P<scale>{_SCALE})?"
-    rf"(?:(?P<rank>(?:st|nd|rd|th|er|re|ère|e|ème)\b)|(?:{_GAP}|-|(?<=[sdn]) d(?:e |['’]))?(?P<unit>{UNIT}))?"
-    rf"(?P<half> and a half| et demie?)?"
+    rf"(?:(?P<digits>{DIGITS})|(?P<words>{WORDS}|(?i:a(?= dozen))))(?P<half> and a half)?(?P<scale>{_SCALE})?"
+    rf"(?:(?P<rank>(?:st|nd|rd|th|er|re|ère|e|ème)\b)|(?:{_GAP}|-|(?<=[sdn]) {_DE})?(?P<unit>{UNIT}))?"
+    r"(?P<half_after>(?<=[a-z]) (?:and a half|et demie?)\b)?"
 )
 _CLOCK = re.compile(
-    rf"(?<![\w:.,])(?P<hour>[01]?\d|2[0-4])(?:(?::(?P<minute>[0-5]?\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?"
-    rf"|\.(?P<dotted>[0-5]\d)(?= ?[ap]\.?m)|{_GAP}?h{_GAP}?(?P<french>[0-5]\d)(?: ?min)?)(?![\d:]|\.\d)|(?= ?[ap]\.?m\b))"
-    rf"(?:{_GAP}?(?P<half>[ap])(?:\.m\.?|m\b))?|\b(?P<noon>noon|midday|midi|midnight|minuit)\b",
+    r"(?<![\w:.,])(?P<hour>[01]?\d|2[0-4])(?:(?::(?P<minute>[0-5]?\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?"
+    rf"|\.(?P<dotted>[0-5]\d)(?= ?[ap]\.?m)|{_GAP}?h{_GAP}?(?P<french>[0-5]\d)(?: ?min)?)(?![\d:]|\.\d)"
+    rf"|(?= ?[ap]\.?m\b))(?:{_GAP}?(?P<half>[ap])(?:\.m\.?|m\b))?|\b(?P<noon>noon|midday|midi|midnight|minuit)\b",
     re.IGNORECASE,
 )
-_PARTS = {
-    "half": 2,
-    "moitié": 2,
-    "third": 3,
-    "tiers": 3,
-    "quarter": 4,
-    "quart": 4,
-    "fifth": 5,
-    "cinquième": 5,
-    "tenth": 10,
-}
+_PARTS = {"third": 3, "tiers": 3, "quarter": 4, "quart": 4, "fifth": 5, "cinquième": 5, "tenth": 10}
 _RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _FRENCH_RANKS = "premi(?:er|ère) deuxième troisième quatrième cinquième sixième septième huitième neuvième dixième"
-_TENS = {
-    "diz": 10,
-    "douz": 12,
-    "quinz": 15,
-    "vingt": 20,
-    "trent": 30,
-    "quarant": 40,
-    "cinquant": 50,
-    "soixant": 60,
-    "cent": 100,
-}
+_TENS = {"diz": 10, "douz": 12, "quinz": 15, "vingt": 20, "trent": 30, "quarant": 40, "cinquant": 50, "cent": 100}
 _IDIOM = re.compile(
-    r"\b(?:(?P<count>an?|one|two|three|four|un|deux|trois|quatre)[- ](?P<part>third|tiers|quarter|quart|fifth|cinquième|tenth)s?"
-    r"(?= of| des?\b| du\b|[.,;]|$| (?:more|less|higher|lower|over|since|in|en)\b| d['’](?!heure))"
+    rf"\b(?:(?P<count>an?|one|two|three|four|un|deux|trois|quatre)[- ](?P<part>{'|'.join(_PARTS)})s?"
+    r"(?= of(?! an hour)| des?\b| du\b|[.,;]|$| (?:more|less|higher|lower|over|since|in|en)\b| d['’](?!heure))"
     r"|(?<!first )(?<!second )(?P<half>half(?= of| the)|(?<=la )moitié)"
-    r"|(?P<one>one|un|une|1)(?: in| out of| [^\W\d][\w-]* sur| sur) (?P<whole>\d{1,2}|two|three|four|five|ten|deux|trois|quatre|cinq|dix)(?![.,]\d)"
+    r"|(?:one|un|une|1)(?: in| out of| [^\W\d][\w-]* sur| sur) "
+    r"(?P<whole>[2-9]|10|two|three|four|five|six|ten|deux|trois|quatre|cinq|dix)(?![.,]\d)"
     r"|(?P<double>twice|doubled?|doublé)|(?P<triple>tripled?|triplé)"
     rf"|une (?P<tens>{'|'.join(_TENS)})aine"
     rf"|(?P<rank>{'|'.join(_RANKS.split() + _FRENCH_RANKS.split())}))\b",
@@ -160,7 +142,7 @@ def _read(match: re.Match[str], english: bool | None) -> Quantity | None:
     return Quantity(
         span=(match.start(), match.start() + len(text)),
         text=text,
-        values=tuple((value + 0.5 * bool(match["half"])) * scale for value, _ in readings),
+        values=tuple((value + 0.5 * bool(match["half"] or match["half_after"])) * scale for value, _ in readings),
         step=readings[0][1] * abs(scale),
         unit=unit,
         product=_product(match) if re.fullmatch(r"\d\d?\.\d\d?", text) else None,

@@ -47,11 +47,10 @@ class Quantity(Figure):
             return Fit.SAME if self.text == given.text else Fit.DIFFERENT
         if self.unit and given.unit and self.dimension != given.dimension:
             return Fit.DIFFERENT if self._is_swapped_unit(given) else Fit.UNRELATED
-        fit = max(
-            self._fit_value(mine, self._in_my_unit(theirs, given), given)
-            for mine in self.values
-            for theirs in given.values
-        )
+        theirs = [self._in_my_unit(value, given) for value in given.values]
+        # A less likely reading counts only where it is equal: 5,000 is no rounding of 4.987.
+        equal = any(math.isclose(a, b, rel_tol=1e-9) for a in self.values for b in theirs)
+        fit = self._fit_equal(given.bound) if equal else self._fit_unequal(self.values[0], theirs[0], given)
         if fit is Fit.DIFFERENT and (self.unit is None or given.unit is None) and self._is_rescaled(given):
             return Fit.CLOSE
         return fit
@@ -69,9 +68,7 @@ class Quantity(Figure):
             return value
         return (value * given.unit.factor + given.unit.offset - self.unit.offset) / self.unit.factor
 
-    def _fit_value(self, mine: float, theirs: float, given: "Quantity") -> Fit:
-        if math.isclose(mine, theirs, rel_tol=1e-9):
-            return self._fit_equal(given.bound)
+    def _fit_unequal(self, mine: float, theirs: float, given: "Quantity") -> Fit:
         if mine * theirs < 0:
             # "Fell by 3%" and "-3%" say the same.
             return Fit.CLOSE if math.isclose(mine, -theirs) else Fit.DIFFERENT
@@ -142,4 +139,4 @@ def _side(bound: Bound) -> int:
 def _round_step(value: float) -> float:
     """1,000 for 5,000: the coarsest rounding that may have given a whole number."""
     digits = f"{abs(value):.0f}"
-    return 10.0 ** (len(digits) - len(digits.rstrip("0")))
+    return 0.0 if value % 1 else 10.0 ** (len(digits) - len(digits.rstrip("0")))
