@@ -47,8 +47,8 @@ def batch(
             totals.add(result.claims)
             codes[result.exit_code(allow_uncertain)] += 1
     counts = {"passed": codes[0], "flagged": codes[1], "open": codes[3], "bad": codes[BAD_INPUT]}
-    for message in (Message("cli.batch_total", count=sum(codes.values()), **counts), totals.headline(lang)):
-        tell(message, lang)
-    for message in totals.by_tier(lang):
-        tell(message, lang)
+    tell(Message("cli.batch_total", count=sum(codes.values()), **counts), lang)
+    if codes[BAD_INPUT] < sum(codes.values()):
+        for message in (totals.headline(lang), *totals.by_tier(lang)):
+            tell(message, lang)
     return next(code for code, count in codes.items() if count)
