@@ -1,0 +1,128 @@
+"""A run's steps as sources, and which of them may speak for a claim."""
+
+import hashlib
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePath
+
+import msgspec
+
+from probant.checks.actions.files import File, Line
+from probant.checks.actions.history import History
+from probant.checks.actions.records import Proof, Record
+from probant.claims import Span
+from probant.decoding import well_formed
+from probant.messages import Message
+from probant.sources.formats import cut_into_passages
+from probant.sources.library import Library
+from probant.sources.passage import Passage
+from probant.sources.retrieval import Excerpt
+from probant.sources.source import Source
+from probant.transcripts.events import Lookup
+
+_URL = re.compile(r"https?://\S+")
+_UNPLACED = 10**12
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StepSource(Source):
+    """What a tool returned."""
+
+    record: Record
+    chosen: tuple[Passage, ...] | None = None
+    """The only passages, where a program has picked them."""
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        """Of the output alone: a search's pattern or a diff would pass the agent's words off as results."""
+        return cut_into_passages(self.text[: self.record.printed]) if self.chosen is None else self.chosen
+
+    def locate(self, span: Span) -> Message:
+        return Message("audit.step", step=self.record.number, command=self.record.label)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileSource(Source):
+    """The lines of a file that were seen, which keep their true numbers."""
+
+    file: File
+    numbers: list[int] = field(repr=False)
+    shown_by: list[Record] = field(repr=False)
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        """A line of code does not say which file it is in."""
+        path = PurePath(self.file.path)
+        return [
+            msgspec.structs.replace(passage, text=f"{path.name}: {passage.text}") if passage.kind == "line" else passage
+            for passage in cut_into_passages(self.text, path.suffix.lower())
+        ]
+
+    def line_span(self, first: int, last: int) -> Span | None:
+        start, end = bisect_left(self.numbers, first), bisect_right(self.numbers, last)
+        return super().line_span(start + 1, end) if end - start == last - first + 1 else None
+
+    def locate(self, span: Span) -> Message:
+        start, end = (bisect_right(self._line_starts, at) - 1 for at in (span[0], max(span[0], span[1] - 1)))
+        first, last, record = self.numbers[start], self.numbers[end], self.shown_by[start]
+        step = Message("audit.step", step=record.number, command=record.label)
+        if last >= _UNPLACED:
+            return step
+        lines = Message("source.line", line=first) if first == last else Message("source.lines", first=first, last=last)
+        return Message("audit.lines_at_step", lines=lines, step=step)
+
+
+class Evidence:
+    """The sources of one run."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.steps = {record: _step_source(record) for record in history.records}
+        self.prompts = [Source.from_text(f"prompt {n}", text) for n, text in enumerate(history.prompts, 1)]
+        self.files = [self._file_source(file, file.path, file.lines, file.unplaced) for file in history.files.values()]
+        self.earlier = {
+            file: self._file_source(file, f"{file.path}@before", file.before)
+            for file in history.files.values()
+            if file.before
+        }
+        self.library = Library([*self.prompts, *self.files, *self.earlier.values(), *self.steps.values()])
+
+    def excerpt(self, proof: Proof) -> Excerpt:
+        return Excerpt(replace(self.steps[proof.record], chosen=(Passage(proof.span, proof.quote, "line"),)), 0)
+
+    def admissible(self, past: bool, is_current: Callable[[Record], bool]) -> list[Source]:
+        """For a claim about the `past`, files as they were and every step; else what still holds."""
+        files = [self.earlier.get(source.file, source) if past else source for source in self.files]
+        steps = [s for r, s in self.steps.items() if r.printed and not r.shows_files and (past or is_current(r))]
+        return [*self.prompts, *files, *steps]
+
+    def _file_source(self, file: File, id: str, lines: dict[int, Line], unplaced: Iterable[Line] = ()) -> FileSource:
+        rows = [*sorted(lines.items()), *enumerate(unplaced, _UNPLACED)]
+        text = well_formed("".join(f"{line.text.replace(chr(13), ' ')}\n" for _, line in rows))
+        workspace = self.history.workspace
+        return FileSource(
+            id,
+            text,
+            sha256=_digest(text),
+            paths=(file.path, f"{workspace}/{file.path}") if workspace else (file.path,),
+            file=file,
+            numbers=[number for number, _ in rows],
+            shown_by=[line.record for _, line in rows],
+        )
+
+
+def _step_source(record: Record) -> StepSource:
+    """A page that was opened answers to its URL."""
+    action = record.step.action
+    asked = [action.query] if isinstance(action, Lookup) else []
+    asked += [word for call in record.calls if call.program in ("curl", "wget") for word in call.words]
+    urls = () if record.failed else tuple(word for word in asked if _URL.fullmatch(word))
+    text = well_formed(record.text)
+    return StepSource(f"step {record.number}", text, sha256=_digest(text), paths=urls, record=record)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

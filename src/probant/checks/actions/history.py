@@ -1,0 +1,193 @@
+"""A run's events as what was run, read and changed, in order of time."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from probant.checks.actions import effects
+from probant.checks.actions.files import Edit, File, is_named, is_prose
+from probant.checks.actions.patches import Patch, read_patches
+from probant.checks.actions.records import Record
+from probant.checks.actions.shell import Invocation, invocations
+from probant.transcripts.events import Change, Command, Delegation, Event, Lookup, Prompt, Read, Start, Step
+
+_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# What `grep`, `nl`, `git diff`, `git log` and `git commit` put before a line.
+_DECORATION = re.compile(r"(?:[^\s:]+:(?:\d+:)?|\d+[:\t]|\+|\[[^\]]+\] |[0-9a-f]{7,40} (?:\([^)]*\) )?)\s*")
+_COMPLAINT = re.compile(r"(?im)^(?:\S{1,40}: |error\b).{0,300}(?:no such file|cannot|can't|denied|not found|fail).*")
+_LEAST_OWN_WORDS = 3
+
+
+class History:
+    """What one agent can answer for. The main agent answers for its sub-agents' steps too."""
+
+    def __init__(self, events: Iterable[Event], agent: str = "") -> None:
+        self.records: list[Record] = []
+        self.prompts: list[str] = []
+        self.files: dict[str, File] = {}
+        self.edits: list[Edit] = []
+        self.all_edits: list[Edit] = []
+        """Other agents' too: they also leave a test run behind."""
+        self.unreadable: dict[str, Record] = {}
+        self.workspace = ""
+        self.partial = False
+        """Some steps are not in the events, or are of no known kind, so that silence proves little."""
+        self._own_words: set[str] = set()
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        delegated, heard, number = set(), set(), 0
+        for event in events:
+            if isinstance(event, Start) and event.workspace and not self.workspace:
+                self.workspace = posixpath.normpath(event.workspace.replace("\\", "/"))
+            elif isinstance(event, Prompt) and event.from_user and not event.agent:
+                self.prompts.append(event.text)
+            elif isinstance(event, Step):
+                number += 1
+                heard.add(event.agent)
+                if not isinstance(event.action, Delegation):
+                    self._take(Record(number, len(self.prompts), event), agent in ("", event.agent))
+                elif agent in ("", event.agent) and not event.failed:
+                    delegated.add(event.action.executor)
+        self.partial |= bool(delegated - heard)
+
+    def files_named(self, name: str) -> list[File]:
+        return [file for path, file in self.files.items() if is_named(path, name)]
+
+    def is_own(self, line: str) -> bool:
+        """Whether the agent itself wrote these words, which are then no evidence of what they say."""
+        line = line.strip()
+        decoration = _DECORATION.match(line)
+        return line in self._own_words or bool(decoration and line[decoration.end() :] in self._own_words)
+
+    def mention(self, words: str) -> Record | None:
+        """The last step whose command or output has these very words."""
+        return next((r for r in reversed(self.records) if words in r.output or words in _command(r)), None)
+
+    def _take(self, record: Record, is_ours: bool) -> None:
+        step, action = record.step, record.step.action
+        output = _COLOUR.sub("", step.output).replace("\r\n", "\n")
+        if isinstance(action, Command):
+            record.calls = invocations(action.command)
+        edits = list(self._edits(record, output))
+        self.all_edits += [edit for edit, _ in edits]
+        self._note_own_words(record, [patch for _, patch in edits])
+        if not is_ours:
+            return
+        self.records.append(record)
+        for edit, patch in edits:
+            self._change(edit, patch)
+        self.partial |= action is None and not step.failed and bool(re.search(r"(?i)mcp|exec|shell|edit", step.tool))
+        self._read(record, output, after_edit=bool(edits))
+        if isinstance(action, Change) and not step.failed:
+            output = ""
+        elif self._own_words or record.calls:
+            echoed = {line.strip() for call in record.calls for line in _said_by(call).splitlines()}
+            output = "\n".join(
+                "" if line.strip() in echoed or self.is_own(line) else line for line in output.split("\n")
+            )
+        diffs = [
+            "\n".join([f"--- {e.path}", *(f"-{line}" for line in e.removed), *(f"+{line}" for line in e.added)])
+            for e, _ in edits
+            if e.known and e.kind != "deleted"
+        ]
+        record.output = "\n".join(filter(None, [output.rstrip(), *diffs]))
+        record.printed = len(output.rstrip())
+
+    def _edits(self, record: Record, output: str) -> Iterable[tuple[Edit, Patch]]:
+        action = record.step.action
+        if isinstance(action, Change):
+            hunks = [hunk for patch in read_patches(action.diff or "", action.path) for hunk in patch.hunks or ()]
+            patch = Patch(action.path, action.kind, hunks or None)
+            yield Edit(record, 0, self._key(action.path), action.kind, record.failed), patch
+        last = len(record.calls) - 1
+        complaints = " ".join(_COMPLAINT.findall(output[:5000])) if record.calls else ""
+        stopped = False
+        for order, call in enumerate(record.calls):
+            feeder = record.calls[order - 1] if order and record.calls[order - 1].joint == "|" else None
+            for patch in effects.changes_by(call, feeder):
+                named = bool(patch.path) and posixpath.basename(patch.path) in complaints
+                refused = named and (f"{call.program}:" in complaints or call.program in ("git", "apply_patch"))
+                failed = stopped or refused or (order == last and record.failed and (not call.target or not order))
+                yield Edit(record, order, self._key(patch.path), patch.kind, failed, patch.cosmetic), patch
+            stopped = call.joint == "&&" and (stopped or (record.failed and f"{call.program}:" in complaints))
+
+    def _change(self, edit: Edit, patch: Patch) -> None:
+        self.edits.append(edit)
+        if edit.failed or not edit.path:
+            return
+        if patch.text is not None and edit.path not in self.files:
+            edit.maybe_new = True
+        self.unreadable.pop(edit.path, None)
+        self._file(edit.path).change(patch, edit)
+
+    def _read(self, record: Record, output: str, after_edit: bool) -> None:
+        action, shown = record.step.action, []
+        if isinstance(action, Read) and record.failed:
+            self.unreadable[self._key(action.path)] = record
+        elif isinstance(action, Read):
+            shown = [effects.Shown(action.path, dict(enumerate(output.splitlines(), action.first_line)))]
+            record.shows_files = True
+        elif isinstance(action, Lookup) and "://" not in action.query:
+            shown = effects.matches_in(output)
+        elif record.calls:
+            complaints = " ".join(_COMPLAINT.findall(output[:5000]))
+            paths = [path for call in record.calls for path in effects.viewed(call)]
+            missing = [path for path in paths if f"{posixpath.basename(path)}:" in complaints.replace("'", "")]
+            self.unreadable.update((self._key(path), record) for path in missing)
+            # Lines after a cut, or from before an edit in the same script, would get wrong numbers.
+            reads_last = not after_edit or bool(effects.viewed(effects.pipelines(record.calls)[-1][0]))
+            if not missing and not record.failed and not record.step.truncated and reads_last:
+                shown = effects.shown_by(record.calls, output)
+                record.shows_files = bool(shown and paths)
+        for path, lines, whole in shown:
+            self.unreadable.pop(self._key(path), None)
+            self._file(self._key(path)).show(lines, whole, record)
+
+    def _note_own_words(self, record: Record, patches: Sequence[Patch]) -> None:
+        for patch in patches:
+            kept = {line for hunk in patch.hunks or () for line in hunk.side("- ")}
+            file = self.files.get(self._key(patch.path))
+            kept |= {line.text for line in file.lines.values()} if file and patch.text else set()
+            written = (patch.text or "").splitlines() + [line for hunk in patch.hunks or () for line in hunk.side("+")]
+            written += [part for script in patch.scripts for part in re.split(r"[/#|]|^[\d$]+[aic]\\?", script)[-2:]]
+            for line in set(written) - kept:
+                if is_prose(patch.path, line):
+                    self._own_words.update([line.strip()] if re.search(r"\w", line) else [])
+                else:
+                    self._remember(effects.literals(line))
+        for call in record.calls:
+            self._remember(effects.literals(effects.inline_code(call)))
+            if call.line.startswith("git commit"):
+                self._remember(call.operands[1:])
+
+    def _remember(self, texts: Iterable[str]) -> None:
+        lines = (line.strip() for text in texts for line in text.splitlines())
+        self._own_words.update(line for line in lines if len(line.split()) >= _LEAST_OWN_WORDS)
+
+    def _file(self, path: str) -> File:
+        if path not in self.files:
+            self.files[path] = File(path)
+        return self.files[path]
+
+    def _key(self, path: str) -> str:
+        """One spelling for a file: from the workspace, or as first met where that is not known."""
+        if not path:
+            return ""
+        path = posixpath.normpath(path.replace("\\", "/"))
+        if self.workspace:
+            return path.removeprefix(f"{self.workspace}/")
+        others = self._by_name[posixpath.basename(path)]
+        for other in others[-20:]:
+            short, long = sorted((path, other), key=len)
+            if short == long or (long.startswith("/") and long.endswith(f"/{short}")):
+                return other
+        others.append(path)
+        return path
+
+
+def _command(record: Record) -> str:
+    return record.step.action.command if isinstance(record.step.action, Command) else ""
+
+
+def _said_by(call: Invocation) -> str:
+    return effects.spoken(call) or "\n".join(effects.literals(effects.inline_code(call)))
