@@ -5,15 +5,17 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from probant.errors import ProbantError
+from probant.errors import ModelError, ProbantError
 
 
-class ToolCall(Struct, frozen=True):
+class ToolCall(Struct, frozen=True, omit_defaults=True):
     """`arguments` is the model's own text, which may not be valid JSON."""
 
     id: str
     name: str
     arguments: str
+    echo: str = ""
+    """JSON that the server wants back with the call, such as the model's signed reasoning."""
 
 
 class ToolSchema(Struct, frozen=True):
@@ -50,6 +52,10 @@ class ContextFull(ChatError):
     """The prompt is longer than the model reads."""
 
 
+class Unavailable(ChatError, ModelError):
+    """The server cannot be reached, refuses the key or lacks the model, so other requests would fail too."""
+
+
 class ChatModel(Protocol):
     """Safe to call from several threads."""
 
@@ -60,6 +66,10 @@ class ChatModel(Protocol):
     @property
     def recorded(self) -> bool:
         """Its replies are replayed, and must be labelled so."""
+
+    @property
+    def local(self) -> bool:
+        """It runs on this machine: nothing leaves it, and replies may be slow."""
 
     @property
     def context_tokens(self) -> int | None:

@@ -1,0 +1,222 @@
+"""Chat Completions, as spoken by OpenAI and by the servers that imitate it."""
+
+import json
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import msgspec
+import openai
+from msgspec import Struct
+
+from probant.llm import sdk
+from probant.llm.chat import ChatMessage, Reply, ToolCall
+from probant.llm.endpoint import Endpoint
+from probant.llm.failures import Failure
+from probant.llm.served import Request
+
+T = TypeVar("T")
+
+_STOPS: dict[str, Literal["length", "refused"]] = {
+    "length": "length",
+    "max_tokens": "length",
+    "model_length": "length",
+    "content_filter": "refused",
+}
+_BROKEN_OFF = ("", "error", "abort", "insufficient_system_resource")
+
+
+class _Function(Struct):
+    name: str | None = None
+    arguments: str | dict[str, Any] | None = None
+
+
+class _CallDelta(Struct):
+    index: int | None = None
+    id: str | None = None
+    function: _Function | None = None
+    extra_content: dict[str, Any] | None = None
+
+
+class _Part(Struct):
+    text: str = ""
+
+
+class _Delta(Struct):
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+    reasoning_content: str | None = None
+    tool_calls: list[_CallDelta] | None = None
+
+
+class _Choice(Struct):
+    delta: _Delta | None = None
+    message: _Delta | None = None
+    finish_reason: str | None = None
+
+
+class _Usage(Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Chunk(Struct):
+    choices: list[_Choice] | None = None
+    usage: _Usage | None = None
+
+
+class _ListedModel(Struct):
+    """vLLM, OpenRouter and Groq each have their own name for the context size."""
+
+    id: str
+    max_model_len: int | None = None
+    context_length: int | None = None
+    context_window: int | None = None
+
+
+class _Listing(Struct):
+    data: list[_ListedModel]
+
+
+class _LlamaSettings(Struct):
+    n_ctx: int
+
+
+class _LlamaProperties(Struct):
+    default_generation_settings: _LlamaSettings
+
+
+class OpenAiApi:
+    def __init__(self, endpoint: Endpoint, path: str = "") -> None:
+        self.endpoint = endpoint
+        self._asks_usage = True
+        self._client = openai.OpenAI(
+            base_url=endpoint.url + path,
+            api_key=endpoint.key or "none",
+            max_retries=0,
+            http_client=sdk.http_client(endpoint),
+        )
+
+    @cached_property
+    def context_tokens(self) -> int | None:
+        if self.endpoint.hosted:
+            return None
+        listing = self.probe(f"{self.endpoint.url}/models", _Listing)
+        for model in listing.data if listing else ():
+            size = model.max_model_len or model.context_length or model.context_window
+            if size and model.id == self.endpoint.model:
+                return size
+        llama = self.probe(f"{self.endpoint.url.removesuffix('/v1')}/props", _LlamaProperties) if listing else None
+        return (llama.default_generation_settings.n_ctx or None) if llama else None
+
+    def ask(self, request: Request, seconds: float, on_text: Callable[[str], None], streams: ExitStack) -> Reply:
+        with sdk.as_failures(openai.OpenAIError):
+            stream = self._client.post(
+                "/chat/completions",
+                content=sdk.encode(self.body(request)),
+                options={"timeout": sdk.time_limit(seconds), "security": {"bearer_auth": True}},
+                cast_to=object,
+                stream=True,
+                stream_cls=openai.Stream[object],
+            )
+            streams.callback(stream.close)
+            return _read(sdk.events(stream, _Chunk), on_text)
+
+    def adapt(self, failure: Failure) -> bool:
+        if rejected := "stream_options" in failure.detail or "include_usage" in failure.detail:
+            self._asks_usage = False
+        return rejected
+
+    def body(self, request: Request) -> dict[str, Any]:
+        system = [{"role": "system", "content": request.system}] if request.system else []
+        body = {"model": self.endpoint.model, "messages": [*system, *map(_message, request.messages)], "stream": True}
+        if request.tools:
+            body["tools"] = [{"type": "function", "function": msgspec.structs.asdict(tool)} for tool in request.tools]
+        if self._asks_usage:
+            body["stream_options"] = {"include_usage": True}
+        return body
+
+    def probe(self, url: str, shape: type[T], body: object = None, seconds: float = sdk.PROBE_SECONDS) -> T | None:
+        """What an optional endpoint says, or None. A real fault is left for the chat request to explain."""
+        options: openai.RequestOptions = {"timeout": seconds, "security": {"bearer_auth": True}}
+        try:
+            if body is None:
+                return msgspec.convert(self._client.get(url, cast_to=object, options=options), shape)
+            return msgspec.convert(self._client.post(url, body=body, cast_to=object, options=options), shape)
+        except (openai.OpenAIError, ValueError):
+            return None
+
+
+def _message(message: ChatMessage) -> dict[str, Any]:
+    wire: dict[str, Any] = {"role": message.role, "content": message.text}
+    if message.role == "tool":
+        wire["tool_call_id"] = message.call_id
+    for call in message.calls:
+        # Servers parse past arguments to fill their template, and fail on those that the model got wrong.
+        function = {"name": call.name, "arguments": call.arguments if sdk.json_object(call.arguments) else "{}"}
+        entry = {"id": call.id, "type": "function", "function": function}
+        echo = json.loads(call.echo or "{}")
+        wire.update(echo.get("message", {}))
+        wire.setdefault("tool_calls", []).append(entry | echo.get("call", {}))
+    return wire
+
+
+@dataclass
+class _Draft:
+    """A tool call as it arrives."""
+
+    index: int | None
+    id: str = ""
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+    echo: dict[str, Any] = field(default_factory=dict)
+
+    def is_followed_by(self, delta: _CallDelta) -> bool:
+        """Whether the delta opens another call: some servers give them all the same index, or none."""
+        if not (delta.function and delta.function.name and self.name):
+            return False
+        if delta.id and delta.id != self.id:
+            return True
+        return bool(delta.function.arguments) and sdk.json_object("".join(self.arguments)) is not None
+
+    def add(self, delta: _CallDelta) -> None:
+        function = delta.function or _Function()
+        self.id = self.id or delta.id or ""
+        self.name = self.name or function.name or ""
+        given = function.arguments
+        self.arguments.append(json.dumps(given) if isinstance(given, dict) else given or "")
+        if delta.extra_content:
+            self.echo["call"] = {"extra_content": delta.extra_content}
+
+    def call(self) -> ToolCall:
+        return ToolCall(self.id, self.name, "".join(self.arguments) or "{}", json.dumps(self.echo) if self.echo else "")
+
+
+def _read(chunks: Iterable[_Chunk], on_text: Callable[[str], None]) -> Reply:
+    text: list[str] = []
+    reasoning: list[str] = []
+    drafts: list[_Draft] = []
+    usage, finish, refused = _Usage(), "", False
+    for chunk in chunks:
+        usage = chunk.usage if chunk.usage and chunk.usage.prompt_tokens else usage
+        for choice in (chunk.choices or [])[:1]:
+            delta = choice.delta or choice.message or _Delta()
+            content = "".join(p.text for p in delta.content) if isinstance(delta.content, list) else delta.content
+            text.append(content or delta.refusal or "")
+            on_text(text[-1])
+            reasoning.append(delta.reasoning_content or "")
+            for piece in delta.tool_calls or ():
+                draft = next((d for d in reversed(drafts) if piece.index in (d.index, None)), None)
+                if draft is None or draft.is_followed_by(piece):
+                    drafts.append(draft := _Draft(piece.index))
+                draft.add(piece)
+            refused = refused or bool(delta.refusal)
+            finish = choice.finish_reason or finish
+    if finish in _BROKEN_OFF:
+        raise Failure("dropped" if text else "garbled")
+    if drafts and any(reasoning):
+        drafts[0].echo["message"] = {"reasoning_content": "".join(reasoning)}
+    stop = "refused" if refused else _STOPS.get(finish, "finished")
+    return Reply("".join(text), tuple(d.call() for d in drafts), stop, usage.prompt_tokens, usage.completion_tokens)

@@ -1,0 +1,93 @@
+"""What the two SDKs have in common: the HTTP client, streams and exceptions.
+
+Requests go through each SDK's `post` as ready bytes, and events come back as plain values. The typed
+`create` methods walk the whole conversation in Python at every turn, and validate nothing.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol, TypeVar
+
+import httpx2
+import msgspec
+
+from probant.llm.endpoint import Endpoint
+from probant.llm.failures import Failure
+
+T = TypeVar("T")
+
+PROBE_SECONDS = 5.0
+_CONNECT_SECONDS = 10.0
+
+
+class Stream(Protocol):
+    response: httpx2.Response
+
+    def __iter__(self) -> Iterator[object]: ...
+
+    def close(self) -> None: ...
+
+
+def http_client(endpoint: Endpoint) -> httpx2.Client:
+    """Follows no redirect, and uses no proxy for loopback: a prompt goes only where the user sent it."""
+    return httpx2.Client(transport=httpx2.HTTPTransport() if endpoint.local else None)
+
+
+def time_limit(seconds: float) -> httpx2.Timeout:
+    return httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
+
+
+def encode(body: dict[str, Any]) -> bytes:
+    """A lone surrogate, as in the name of a badly encoded file, becomes "?": servers reject it."""
+    return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def json_object(text: str) -> dict[str, Any] | None:
+    try:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (ValueError, RecursionError):
+        return None
+
+
+def events(stream: Stream, shape: type[T]) -> Iterator[T]:
+    """A server that does not stream gives its whole reply as one event."""
+    whole = stream.response.headers.get("content-type", "").startswith("application/json")
+    for event in [json.loads(stream.response.read())] if whole else stream:
+        if isinstance(event, dict) and event.get("error"):
+            raise _refusal(event)
+        yield msgspec.convert(event, shape)
+
+
+@contextmanager
+def as_failures(sdk_error: type[Exception]) -> Iterator[None]:
+    """Raise whatever an SDK, the network or a malformed event raises as a Failure."""
+    try:
+        yield
+    except (sdk_error, httpx2.HTTPError, httpx2.StreamError) as error:
+        cause = error if isinstance(error, httpx2.HTTPError) else error.__cause__
+        if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+            raise Failure("unreachable", str(cause) or type(cause).__name__) from None
+        if isinstance(cause, httpx2.TimeoutException):
+            raise Failure("timeout") from None
+        if (response := getattr(error, "response", None)) is not None or getattr(error, "body", None):
+            raise _refusal(getattr(error, "body", None), response) from None
+        raise Failure("dropped") from None
+    except (json.JSONDecodeError, UnicodeDecodeError, msgspec.ValidationError, RecursionError):
+        raise Failure("garbled") from None
+
+
+def _refusal(body: object, response: httpx2.Response | None = None) -> Failure:
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict):
+        body = body.get("error") or body
+    failure = Failure("status", str(body or ""))
+    if isinstance(body, dict):
+        failure.detail = str(body.get("message") or body.get("detail") or body)
+        failure.code = f"{body.get('code')} {body.get('type')}"
+    if response is not None and not response.is_success:
+        failure.status = response.status_code
+        with suppress(ValueError):
+            failure.retry_after = float(response.headers.get("retry-after", ""))
+    return failure
