@@ -17,7 +17,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from probant.nli.load import DEFAULT_MODEL, downloaded_folder
 
 RANK = 16
-FIRST_LAYER = 3
+FIRST_LAYER = 4
 MATRICES = ("attention.self.value_proj", "attention.output.dense", "intermediate.dense", "output.dense")
 RATE = 6e-4
 BATCH = 8
@@ -36,8 +36,8 @@ class LowRank(torch.nn.Module):
         layer.register_forward_hook(self.add)
 
     def add(self, layer: torch.nn.Module, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
-        low = inputs[0].flatten(0, -2) @ self.down.T.bfloat16()
-        return torch.addmm(output.flatten(0, -2), low, self.up.T.bfloat16()).view_as(output)
+        low = inputs[0].flatten(0, -2) @ self.down.T
+        return torch.addmm(output.flatten(0, -2), low, self.up.T).view_as(output)
 
 
 def batches(pairs: list[Pair], tokenizer, rng: random.Random) -> list[list[Pair]]:
@@ -50,7 +50,7 @@ def batches(pairs: list[Pair], tokenizer, rng: random.Random) -> list[list[Pair]
 
 def loss_of(logits: torch.Tensor, pairs: list[Pair]) -> torch.Tensor:
     """Supported or not, with a little doubt in every label; then silent or contrary, where the label says."""
-    logs = logits.float().log_softmax(-1)
+    logs = logits.log_softmax(-1)
     losses = []
     for (entailed, *rest), pair in zip(logs, pairs, strict=True):
         denied = torch.logaddexp(*rest)
@@ -64,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the sets labelled by people")
     parser.add_argument("work", type=Path, help="where the state and the adapter are written")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
@@ -74,8 +74,10 @@ def main() -> None:
 
     checkpoint = downloaded_folder(DEFAULT_MODEL)
     tokenizer = AutoTokenizer.from_pretrained(checkpoint)
-    model = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.bfloat16).eval()
+    model = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.float32).eval()
     model.requires_grad_(False)
+    # Only the first token of the last layer reaches the classifier.
+    model.deberta.encoder.layer[-1].attention.output.register_forward_pre_hook(lambda _, xs: tuple(x[:, :1] for x in xs))
     layers = range(FIRST_LAYER, model.config.num_hidden_layers)
     names = [f"deberta.encoder.layer.{n}.{matrix}" for n in layers for matrix in MATRICES] + ["pooler.dense"]
     adapter = torch.nn.ModuleList(LowRank(model.get_submodule(name)) for name in names)
@@ -83,6 +85,7 @@ def main() -> None:
 
     plan = [b for _ in range(options.epochs) for b in batches(training_pairs(options.data, rng), tokenizer, rng)]
     steps = len(plan) // BATCHES_PER_STEP
+    print(f"{sum(map(len, plan))} pairs in {steps} steps", flush=True)
     options.work.mkdir(parents=True, exist_ok=True)
     state_file, done = options.work / "state.pt", 0
     if state_file.exists():

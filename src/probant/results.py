@@ -63,8 +63,9 @@ class SourceRecord(Struct, frozen=True):
 
 
 class Usage(Struct, kw_only=True):
-    """Tokens spent on an LLM. A count that is not known is null."""
+    """What was spent on an LLM. A count that is not known is null."""
 
+    calls: int = 0
     input_tokens: int | None = None
     output_tokens: int | None = None
 

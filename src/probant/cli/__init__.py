@@ -22,6 +22,16 @@ COMMANDS = {
     "check": "probant.cli.check:check",
     "batch": "probant.cli.batch:batch",
     "eval": "probant.cli.eval:evaluate",
+    "calibrate": "probant.cli.calibrate:calibrate",
+    "audit": "probant.cli.audit:audit",
+    "hook": "probant.cli.hook:hook",
+    "review": "probant.cli.review:review",
+    "run": "probant.cli.run:run",
+    "undo": "probant.cli.undo:undo",
+    "tools": "probant.cli.tools:tools",
+    "doctor": "probant.cli.doctor:doctor",
+    "mcp": "probant.cli.mcp:mcp",
+    "serve": "probant.cli.serve:serve",
     "schema": "probant.cli.schema:schema",
 }
 

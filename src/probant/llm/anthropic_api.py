@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import quote
 
 import anthropic
@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct, field
 
 from probant.llm import sdk
-from probant.llm.chat import ChatMessage, Reply, ToolCall
+from probant.llm.chat import ChatMessage, Reply, Stop, ToolCall
 from probant.llm.endpoint import Endpoint
 from probant.llm.failures import Failure
 from probant.llm.served import Request
@@ -21,7 +21,7 @@ from probant.llm.served import Request
 _REPLY_TOKENS = 32_000
 _REPLY_LIMIT = re.compile(r"max_tokens: \d+ > (\d+)")
 _CACHED = {"cache_control": {"type": "ephemeral"}}
-_STOPS: dict[str, Literal["finished", "refused"]] = {
+_STOPS: dict[str, Stop] = {
     "end_turn": "finished",
     "stop_sequence": "finished",
     "tool_use": "finished",

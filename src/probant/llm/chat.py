@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from probant.errors import ModelError, ProbantError
 
+Stop = Literal["finished", "length", "refused"]
+
 
 class ToolCall(Struct, frozen=True, omit_defaults=True):
     """`arguments` is the model's own text, which may not be valid JSON."""
@@ -39,7 +41,7 @@ class Reply(Struct, frozen=True):
 
     text: str
     calls: tuple[ToolCall, ...] = ()
-    stop: Literal["finished", "length", "refused"] = "finished"
+    stop: Stop = "finished"
     input_tokens: int | None = None
     output_tokens: int | None = None
 

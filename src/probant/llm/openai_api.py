@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import openai
 from msgspec import Struct
 
 from probant.llm import sdk
-from probant.llm.chat import ChatMessage, Reply, ToolCall
+from probant.llm.chat import ChatMessage, Reply, Stop, ToolCall
 from probant.llm.endpoint import Endpoint
 from probant.llm.failures import Failure
 from probant.llm.served import Request
 
 T = TypeVar("T")
 
-_STOPS: dict[str, Literal["length", "refused"]] = {
+_STOPS: dict[str, Stop] = {
     "length": "length",
     "max_tokens": "length",
     "model_length": "length",
@@ -218,5 +218,5 @@ def _read(chunks: Iterable[_Chunk], on_text: Callable[[str], None]) -> Reply:
         raise Failure("dropped" if text else "garbled")
     if drafts and any(reasoning):
         drafts[0].echo["message"] = {"reasoning_content": "".join(reasoning)}
-    stop = "refused" if refused else _STOPS.get(finish, "finished")
+    stop: Stop = "refused" if refused else _STOPS.get(finish, "finished")
     return Reply("".join(text), tuple(d.call() for d in drafts), stop, usage.prompt_tokens, usage.completion_tokens)

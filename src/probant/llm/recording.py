@@ -6,6 +6,7 @@ its first prompt and turn number, since real tools print other timings and paths
 
 import hashlib
 import json
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -15,10 +16,12 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from probant.decoding import decode
-from probant.errors import ModelError, ProbantError
+from probant.decoding import read_text
+from probant.errors import ProbantError
 from probant.llm.chat import ChatError, ChatMessage, ChatModel, ContextFull, Reply, ToolSchema
 from probant.messages import Message
+
+_LARGEST_FILE = 200_000_000
 
 
 class _Header(Struct):
@@ -141,13 +144,9 @@ class Replay:
 
 def _load(path: Path) -> tuple[int | None, dict[tuple[str, str, int], list[_Exchange]]]:
     """The context size, and each request's outcomes in the last run that made it."""
-    try:
-        text = decode(path.read_bytes()) or ""
-    except OSError as error:
-        raise ModelError(Message("llm.no_recording", path=path, detail=error.strerror)) from None
     runs: list[dict[tuple[str, str, int], list[_Exchange]]] = []
     context_tokens = None
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path, _LARGEST_FILE)), 1):
         if not line.strip():
             continue
         try:
@@ -159,7 +158,7 @@ def _load(path: Path) -> tuple[int | None, dict[tuple[str, str, int], list[_Exch
                 exchange = msgspec.convert(record, _Exchange)
                 runs[-1].setdefault(exchange.key, []).append(exchange)
         except (ValueError, RecursionError):
-            raise ModelError(Message("llm.bad_recording", path=path, line=number)) from None
+            raise ProbantError(Message("llm.bad_recording", path=path, line=number)) from None
     if not runs:
-        raise ModelError(Message("llm.bad_recording", path=path, line=1))
+        raise ProbantError(Message("llm.bad_recording", path=path, line=1))
     return context_tokens, {key: outcomes for run in runs for key, outcomes in run.items()}

@@ -28,18 +28,23 @@ class NliModel:
 
     def count_tokens(self, text: str) -> int:
         """The tokens of one text, without those that frame a pair."""
-        return len(self._tokenizer.encode(text, add_special_tokens=False))
+        return len(self._tokenizer.encode(_encodable(text), add_special_tokens=False))
 
     def logits(self, premise: str, hypothesis: str) -> tuple[float, float, float]:
         """Entailment, neutral and contradiction, computed on the calling thread alone.
 
         Nothing is cut: a pair longer than `max_tokens` raises ValueError.
         """
-        ids = self._tokenizer.encode(premise, hypothesis).ids
+        ids = self._tokenizer.encode(_encodable(premise), _encodable(hypothesis)).ids
         if len(ids) > self.max_tokens:
             raise ValueError(f"the pair has {len(ids)} tokens, and the model reads at most {self.max_tokens}")
         scores = [*self._session.run(None, {"input": self._embeddings[ids]})[0][0].tolist(), _NEVER]
         return scores[0], scores[1], scores[2]
+
+
+def _encodable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which the tokenizer refuses."""
+    return text.encode(errors="replace").decode()
 
 
 def open_session(graph: Path) -> Any:

@@ -17,8 +17,8 @@ from probant.nli.model import DESCRIPTION, EMBEDDINGS, GRAPH, TOKENIZER, open_se
 from probant.nli.reference import FloatModel, softmax
 from probant.nli.samples import SAMPLES
 
-# Rounding moves a probability by a few hundredths; a faulty product moves it by tenths.
-_TOLERANCE = 0.15
+# On average, rounding moves a pair's probabilities by a hundredth or two, and a faulty product by tenths.
+_TOLERANCE = 0.05
 
 
 def prepare(checkpoint: Path, version: str, bits: int, folder: Path) -> None:
@@ -34,13 +34,13 @@ def prepare(checkpoint: Path, version: str, bits: int, folder: Path) -> None:
         embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
         samples = [embeddings[tokenizer.encode(*pair).ids[: architecture.max_tokens]] for pair in SAMPLES]
         expected = softmax(model.logits(samples))
-    except (SafetensorError, ValueError, LookupError) as error:
+    except (SafetensorError, ValueError, LookupError, TypeError) as error:
         raise ProbantError(Message("model.unreadable", name=checkpoint)) from error
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     write_graph(model, bits, folder / GRAPH)
     session = open_session(folder / GRAPH)
     found = softmax(np.concatenate([session.run(None, {"input": sample})[0] for sample in samples]))
-    if not np.abs(found - expected).max() <= _TOLERANCE:
+    if not np.abs(found - expected).max(1).mean() <= _TOLERANCE:
         raise ProbantError(Message("model.inexact", name=version))
     description = {"version": version, "max_tokens": architecture.max_tokens}
     (folder / DESCRIPTION).write_text(json.dumps(description), encoding="utf-8")
