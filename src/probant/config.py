@@ -1,16 +1,18 @@
 """Settings that stand in `probant.toml`.
 
-The user's own file is read first. Over it goes the file that they name, else the one in the current folder.
-That last one may have come with someone else's project, so it may not say where the user's text is sent.
+The user's own file is read first, then those of the current folder and the workspace, then the one that they name.
+A folder's file may have come with someone else's project: it may tighten the rules, but not loosen them,
+load code, choose what judges the claims or say where the user's text is sent. Naming it is consent.
 """
 
+import shlex
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from platformdirs import user_config_path
 
 from probant.decoding import read_text
@@ -21,8 +23,42 @@ FILE_NAME = "probant.toml"
 SIZE_LIMIT = 1_000_000
 ON_THIS_MACHINE = ("local", "none")
 
+Mode = Literal["auto", "ask", "read-only"]
+"""From the loosest to the strictest."""
 
-class Config(Struct, frozen=True, kw_only=True):
+_Patterns = tuple[Annotated[str, Meta(pattern=r"\S")], ...]
+
+
+class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What one verdict applies to. `paths` covers reading and writing; `network` holds commands."""
+
+    tools: _Patterns = ()
+    paths: _Patterns = ()
+    writes: _Patterns = ()
+    commands: _Patterns = ()
+    network: _Patterns = ()
+
+    def __post_init__(self) -> None:
+        for pattern in (*self.commands, *self.network):
+            if not shlex.split(pattern):
+                raise ValueError(pattern)
+
+    def __add__(self, other: "Rules") -> "Rules":
+        return Rules(**{kind: getattr(self, kind) + getattr(other, kind) for kind in self.__struct_fields__})
+
+
+class Permissions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The `[permissions]` table. Those of several files add up."""
+
+    allow: Rules = Rules()
+    ask: Rules = Rules()
+    deny: Rules = Rules()
+
+    def __add__(self, other: "Permissions") -> "Permissions":
+        return Permissions(allow=self.allow + other.allow, ask=self.ask + other.ask, deny=self.deny + other.deny)
+
+
+class _Keys(Struct, frozen=True, kw_only=True):
     """Every key of `probant.toml`, with its default. A new key or table is a new field."""
 
     reviewer: str = "local"
@@ -30,29 +66,99 @@ class Config(Struct, frozen=True, kw_only=True):
     require_citations: bool = False
     allow_uncertain: bool = False
     lang: Language | None = None
+    local_model: str | None = None
+    calibration: str | None = None
+    llm_claims: Literal["uncertain", "all"] = "uncertain"
+    timeout: Annotated[float, Meta(gt=0)] | None = None
+    fetch: bool = False
+    model: str | None = None
+    mode: Mode = "auto"
+    sandbox: Literal["auto", "none"] = "auto"
+    tools: _Patterns = ()
+    permissions: Permissions = Permissions()
 
 
-def load_config(named: Path | None = None, **given: object) -> Config:
-    """The settings in force. Those of `given` that are not None win over every file."""
+class Config(_Keys, frozen=True, kw_only=True):
+    """The settings in force."""
+
+    ignored: tuple[Message, ...] = ()
+    """What a folder's file asked for an agent and did not get. To be told to the user."""
+    files: tuple[Path, ...] = ()
+    """The files that an agent's settings came from, which it must not rewrite."""
+
+
+def load_config(named: Path | None = None, *, workspace: Path | None = None, **given: object) -> Config:
+    """The settings in force. Those of `given` that are not None win over every file, but `tools` add up.
+
+    Give the `workspace` when an agent is to run there.
+    """
     given = {key: value for key, value in given.items() if value is not None}
-    own, nearby = user_config_path("probant", appauthor=False) / FILE_NAME, Path(FILE_NAME)
+    own = user_config_path("probant", appauthor=False) / FILE_NAME
+    trusted = [path.resolve() for path in (own, named) if path and path.is_file()]
+    nearby = [Path(FILE_NAME)] * (named is None) + ([workspace / FILE_NAME] if workspace else [])
+    chosen = _over(_read(named), given) if named else given
     values = _read(own) if own.is_file() else {}
-    if named is not None:
-        values |= _read(named)
-    elif nearby.is_file() and nearby.resolve() != own.resolve():
-        values |= _without_destination(_read(nearby), given)
-    values.update(given)
-    return Config(**values)
+    ignored = []
+    for resolved, path in {path.resolve(): path for path in nearby if path.is_file()}.items():
+        if resolved not in trusted:
+            asked = _without_destination(_read(path), path, Config(**values), chosen)
+            granted = _tightening(asked, Config(**values))
+            refused = [key for key in asked if granted.get(key) != asked[key] and not _replaced(key, chosen)]
+            if refused:
+                keys = ", ".join(refused).replace("permissions", "permissions.allow")
+                ignored.append(Message("config.ignored", path=path, keys=keys))
+            values = _over(values, granted)
+    if workspace:
+        values |= {"ignored": tuple(ignored), "files": tuple(trusted)}
+    return Config(**_over(values, chosen))
 
 
-def _without_destination(values: dict[str, Any], given: Mapping[str, object]) -> dict[str, Any]:
-    """Drop the keys that would send text elsewhere; refuse them unless the user's own choice makes them idle."""
-    harmless = {"reviewer": (None, *ON_THIS_MACHINE), "base_url": (None,)}
-    sending = [key for key, allowed in harmless.items() if values.get(key) not in allowed]
-    for key in sending:
-        if key not in given and given.get("reviewer") not in ON_THIS_MACHINE:
-            raise ProbantError(Message("config.destination", key=key, value=values[key]))
-    return {key: value for key, value in values.items() if key not in sending}
+def _over(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+    values = {**lower, **upper}
+    if "tools" in values:
+        values["tools"] = (*lower.get("tools", ()), *map(str, upper.get("tools", ())))
+    if "permissions" in lower and "permissions" in upper:
+        values["permissions"] = lower["permissions"] + upper["permissions"]
+    return values
+
+
+def _replaced(key: str, chosen: Mapping[str, object]) -> bool:
+    return key in chosen and key not in ("tools", "permissions")
+
+
+def _without_destination(
+    values: dict[str, Any], path: Path, before: Config, chosen: Mapping[str, object]
+) -> dict[str, Any]:
+    """Drop the keys that would send text elsewhere or change its judge.
+
+    They are refused unless the user's own choice makes them idle: ignoring them would give other verdicts unseen.
+    """
+    # For each key: its harmless values, the reviewers that make it idle, and the refusal.
+    guarded: dict[str, tuple[tuple[object, ...], tuple[str, ...], str]] = {
+        "reviewer": (ON_THIS_MACHINE, (), "config.destination"),
+        "base_url": ((), ON_THIS_MACHINE, "config.destination"),
+        "local_model": ((), ("none",), "config.judge"),
+        "calibration": ((), ("none",), "config.judge"),
+        "fetch": ((False,), (), "config.fetch"),
+    }
+    kept = dict(values)
+    for key, (harmless, idle_with, refusal) in guarded.items():
+        if key in values and values[key] not in (*harmless, getattr(before, key)):
+            if key not in chosen and chosen.get("reviewer") not in idle_with:
+                raise ProbantError(Message(refusal, path=path, key=key, value=values[key]))
+            del kept[key]
+    return kept
+
+
+def _tightening(values: Mapping[str, Any], before: Config) -> dict[str, Any]:
+    """`values` without what would give an agent more than it had `before`."""
+    modes = get_args(Mode)
+    harmless = {"model": (before.model,), "mode": modes[modes.index(before.mode) :], "tools": ((),)}
+    harmless["sandbox"] = ("auto", before.sandbox)
+    kept = {key: value for key, value in values.items() if key not in harmless or value in harmless[key]}
+    if "permissions" in kept:
+        kept["permissions"] = msgspec.structs.replace(kept["permissions"], allow=Rules())
+    return kept
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -60,7 +166,7 @@ def _read(path: Path) -> dict[str, Any]:
         table = tomllib.loads(read_text(path, SIZE_LIMIT))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ProbantError(Message("config.malformed", path=path, detail=error)) from error
-    types = {field.name: field.type for field in msgspec.structs.fields(Config)}
+    types = {field.name: field.type for field in msgspec.structs.fields(_Keys)}
     values = {}
     for written, value in table.items():
         key = written.lower().replace("-", "_")
@@ -69,5 +175,8 @@ def _read(path: Path) -> dict[str, Any]:
         try:
             values[key] = msgspec.convert(value, types[key])
         except msgspec.ValidationError as error:
-            raise ProbantError(Message("config.bad_value", path=path, key=written, detail=error)) from error
+            code = "config.bad_rules" if key == "permissions" else "config.bad_value"
+            raise ProbantError(Message(code, path=path, key=written, detail=error)) from error
+    if "tools" in values:
+        values["tools"] = tuple(str(path.parent / Path(name).expanduser()) for name in values["tools"])
     return values
