@@ -1,5 +1,6 @@
 """Whether what a claim cites exists, and so where its evidence may be looked for."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from probant.claims import Citation, Claim
@@ -37,6 +38,11 @@ def whole_library(library: Library) -> Scope | Judgement:
     if unreadable := next((source for source in library if source.problem), None):
         return _skip(Message("reason.unreadable", source=unreadable.id, problem=unreadable.problem))
     return _flag(Message("reason.no_sources"))
+
+
+def unmatched(claims: Iterable[Claim]) -> list[str]:
+    """Each publication or URL that is cited and was matched to no source, once."""
+    return list(dict.fromkeys(citation.source for claim in claims for citation in claim.citations if citation.external))
 
 
 def _resolve(citation: Citation, library: Library) -> Region | Judgement:

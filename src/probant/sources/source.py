@@ -29,12 +29,19 @@ class Source:
     """Why it cannot be read. The text is then empty."""
     paths: tuple[str, ...] = ()
     """The other paths that it answers to: absolute, and relative to the folder that was given."""
+    is_work: bool = False
+    """It was supplied whole, so a report may name it by its author, title or address. A tool's output is not."""
 
     @classmethod
     def from_text(cls, id: str, text: str) -> "Source":
         """A source that is no file. A suffix in `id` hints at its format."""
         text = well_formed(text)
-        return cls(id, text, sha256=hashlib.sha256(text.encode()).hexdigest())
+        return cls(id, text, sha256=hashlib.sha256(text.encode()).hexdigest(), is_work=True)
+
+    @property
+    def known_problem(self) -> Message | None:
+        """The `problem`, as far as is known without reading more of the source."""
+        return self.problem
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
@@ -58,6 +65,10 @@ class Source:
         first = bisect_right(self._line_starts, start)
         last = bisect_right(self._line_starts, max(start, end - 1))
         return Message("source.line", line=first) if first == last else Message("source.lines", first=first, last=last)
+
+    def pinpoint(self, passage: Passage, statement: str) -> Message:
+        """Where a person finds what `passage` says of `statement`: in a sheet, the cell rather than the row."""
+        return self.locate(passage.span)
 
     @cached_property
     def _line_starts(self) -> list[int]:
