@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from probant.claims import Citation, Span
 
@@ -37,20 +37,31 @@ class Evidence(Struct, frozen=True):
     location: str
 
 
-class CheckedClaim(Struct, kw_only=True):
-    """A claim and its verdict. `text` is the report at `span`; `statement` is how it was read."""
+class MachineVerdict(Struct, frozen=True):
+    """What a program or a model had concluded, before a person read the claim."""
 
-    text: str
-    span: Span
-    statement: str
-    cites: list[str]
-    citations: list[Citation]
     verdict: Verdict
     support: float | None
     by: Tier
     code: str
     reason: str
+
+
+class CheckedClaim(Struct, kw_only=True):
+    """A claim and its verdict. `text` is the report at `span`; `statement` is how it was read."""
+
+    text: str
+    span: Span
+    statement: str = ""
+    cites: list[str]
+    citations: list[Citation] = field(default_factory=list)
+    verdict: Verdict
+    support: float | None
+    by: Tier
+    code: str = ""
+    reason: str
     evidence: list[Evidence]
+    machine: MachineVerdict | UnsetType = UNSET
 
 
 class SourceRecord(Struct, frozen=True):
@@ -71,11 +82,14 @@ class Usage(Struct, kw_only=True):
 
 
 class Versions(Struct, kw_only=True):
-    """What made the result. The model and calibration are null when no reviewer was asked for."""
+    """What made the result. A reviewer that took no part is null."""
 
     probant: str
     model: str | None = None
     calibration: str | None = None
+    llm: str | None = None
+    recorded: bool = False
+    """The LLM's replies were replayed from a recording."""
 
 
 class Result(Struct, kw_only=True):
@@ -87,8 +101,10 @@ class Result(Struct, kw_only=True):
     sources: list[SourceRecord]
     claims: list[CheckedClaim]
     summary: dict[str, int]
+    unmatched: list[str] = []
+    """Publications and URLs that are cited, but fit no source."""
     usage: Usage = field(default_factory=Usage)
-    versions: Versions
+    versions: Versions = field(default_factory=lambda: Versions(probant=""))
 
     @property
     def flagged(self) -> list[CheckedClaim]:

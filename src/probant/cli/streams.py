@@ -18,7 +18,16 @@ from probant.messages import Language, Message
 from probant.render.plain import json_text, nearest_ascii, plain
 from probant.results import Result
 
-Format = Literal["text", "json"]
+Format = Literal["text", "json", "html", "markdown", "junit"]
+_FORMATS_BY_SUFFIX: dict[str, Format] = {
+    ".json": "json",
+    ".jsonl": "json",
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".xml": "junit",
+}
 
 STANDARD_STREAM = Path("-")
 
@@ -43,14 +52,24 @@ def tell(message: Message, lang: Language) -> None:
     print(plain(message.say(lang)), file=sys.stderr)
 
 
+def format_for(path: Path | None) -> Format | None:
+    """The format that a file's name asks for, if any."""
+    return _FORMATS_BY_SUFFIX.get(path.suffix.lower()) if path else None
+
+
 def write_result(result: Result, stream: TextIO, output_format: Format, lang: Language) -> None:
     """Write one result and flush it."""
     if output_format == "json":
         print(json_text(result, stream.encoding), file=stream, flush=True)
-    else:
+    elif output_format == "text":
         from probant.render.terminal import show_result
 
         show_result(result, Terminal(file=stream), lang)
+    else:
+        from probant.render.document import open_document
+
+        with open_document(stream, output_format, lang) as document:
+            document.add(result)
 
 
 def input_name(path: Path, lang: Language) -> str:

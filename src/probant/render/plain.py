@@ -6,8 +6,11 @@ import unicodedata
 
 import msgspec
 
-# Controls, direction overrides, invisible tag characters and the surrogates of undecodable file names.
-_ACTIVE = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
+# Controls, direction overrides, invisible tags, the surrogates of undecodable file names, and what XML forbids.
+_ACTIVE = re.compile(
+    "[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_LINE_BREAK = re.compile("\r\n|[\r\f\v\u2028\u2029]")
 _BLANKS = re.compile("[ \t\n\r\f\v\u2028\u2029]+")
 _NOT_ASCII = re.compile("[^\0-\x7e]")
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "«": '"', "»": '"', "–": "-", "—": "-", "−": "-"})
@@ -15,7 +18,22 @@ _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "«
 
 def plain(text: str) -> str:
     """`text` on one line, with each character that a terminal would obey written out, as in `<U+001B>`."""
-    return _ACTIVE.sub(lambda match: f"<U+{ord(match[0]):04X}>", _BLANKS.sub(" ", text).strip())
+    return _ACTIVE.sub(_written_out, _BLANKS.sub(" ", text).strip())
+
+
+def plain_lines(text: str) -> str:
+    """Like `plain`, but spaces, tabs and line breaks are kept."""
+    return _ACTIVE.sub(_written_out, _LINE_BREAK.sub("\n", text))
+
+
+def clipped(text: str, longest: int) -> str:
+    """`plain(text)`, cut at a word and ended with an ellipsis if it is too long."""
+    text = plain(text)
+    return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + " …"
+
+
+def _written_out(match: re.Match[str]) -> str:
+    return match[0] if match[0] in "\n\t" else f"<U+{ord(match[0]):04X}>"
 
 
 def json_text(value: object, encoding: str = "utf-8") -> str:

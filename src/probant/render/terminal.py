@@ -11,10 +11,10 @@ from rich.style import Style
 from probant.messages import Language, Message
 from probant.render.differences import differences
 from probant.render.layout import BOLD, DIM, Line, beside, hanging, marked_paragraph, paragraph, print_lines
-from probant.render.plain import plain
+from probant.render.plain import clipped, plain
+from probant.render.reading import by_gravity, closest_evidence, place, read_first
 from probant.render.totals import Totals
-from probant.results import CheckedClaim, Evidence, Result, Verdict
-from probant.words import stems
+from probant.results import CheckedClaim, Result, Verdict
 
 SIDE_BY_SIDE_FROM = 100
 # What is cut ends in an ellipsis; the JSON holds everything.
@@ -23,8 +23,7 @@ LONGEST_BRIEF_QUOTE = 140
 MOST_QUOTES = 3
 MOST_UNREADABLE = 5
 
-# In the order shown.
-_COLOURS = {
+COLOURS = {
     Verdict.CONTRADICTED: "red",
     Verdict.UNSUPPORTED: "red",
     Verdict.UNCERTAIN: "yellow",
@@ -32,7 +31,6 @@ _COLOURS = {
     Verdict.NOT_FOUND: "blue",
     Verdict.SUPPORTED: "green",
 }
-_RANKS = {verdict: rank for rank, verdict in enumerate(_COLOURS)}
 
 
 def show_result(result: Result, console: Console, lang: Language) -> None:
@@ -49,7 +47,7 @@ class _View:
 
     def lines(self) -> Iterator[Line]:
         heading = None
-        for number, claim in sorted(enumerate(self.result.claims, 1), key=lambda item: _RANKS[item[1].verdict]):
+        for number, claim in by_gravity(self.result.claims):
             if claim.verdict not in (Verdict.SUPPORTED, Verdict.NOT_FOUND):
                 yield from hanging(f"{number}.", self._in_full(claim), self.margin, BOLD)
                 yield []
@@ -65,12 +63,14 @@ class _View:
         yield from paragraph(totals.headline(self.lang).say(self.lang), self.width, BOLD)
         for message in totals.by_tier(self.lang):
             yield from hanging("", paragraph(message.say(self.lang), self.width - 2), 2)
+        if advice := read_first(self.result.claims):
+            yield from paragraph(advice.say(self.lang), self.width)
 
     def _in_full(self, claim: CheckedClaim) -> list[Line]:
         width = self.width - self.margin
         origin = self._say("view.origin", line=bisect(self.line_starts, claim.span[0]), by=Message(f"view.{claim.by}"))
         title = [self._verdict(claim), Segment(f"  {origin}", DIM)]
-        reason = paragraph(_clipped(claim.reason, LONGEST_TEXT), width)
+        reason = paragraph(clipped(claim.reason, LONGEST_TEXT), width)
         return [title, *reason, *self._comparison(claim, width)]
 
     def _comparison(self, claim: CheckedClaim, width: int) -> list[Line]:
@@ -79,16 +79,16 @@ class _View:
         side_by_side = self.width >= SIDE_BY_SIDE_FROM and bool(claim.evidence)
         column = (width - 3) // 2 if side_by_side else width
 
-        text = _clipped(claim.statement or claim.text, LONGEST_TEXT)
-        shown = _closest(claim, MOST_QUOTES)
-        quotes = [_clipped(evidence.quote, LONGEST_TEXT) for evidence in shown]
+        text = clipped(claim.statement or claim.text, LONGEST_TEXT)
+        shown = closest_evidence(claim, MOST_QUOTES)
+        quotes = [clipped(evidence.quote, LONGEST_TEXT) for evidence in shown]
         marks, quote_marks = differences(text, quotes)
-        cites = _clipped(f" [{', '.join(claim.cites)}]", LONGEST_BRIEF_QUOTE) if claim.cites else ""
+        cites = clipped(f" [{', '.join(claim.cites)}]", LONGEST_BRIEF_QUOTE) if claim.cites else ""
         left = marked_paragraph(f"{text} {cites}".strip(), marks, column - indent, carets=self.carets)
         right = []
         for evidence, quote, spans in zip(shown, quotes, quote_marks, strict=True):
             right += marked_paragraph(quote, spans, column - indent, carets=self.carets)
-            right += paragraph(f"({_place(evidence)})", column - indent, DIM)
+            right += paragraph(f"({place(evidence)})", column - indent, DIM)
         if hidden := len(claim.evidence) - len(shown):
             right += paragraph(self._say("view.more_passages", count=hidden), column - indent, DIM)
 
@@ -97,11 +97,11 @@ class _View:
 
     def _in_brief(self, claim: CheckedClaim) -> list[Line]:
         width = self.width - self.margin
-        lines = paragraph(_clipped(claim.statement or claim.text, LONGEST_TEXT), width)
-        details = [_clipped(claim.reason, LONGEST_TEXT)]
-        for evidence in _closest(claim, 1):
-            quote = _clipped(evidence.quote, LONGEST_BRIEF_QUOTE)
-            details.append(self._say("view.quoted", place=_place(evidence), quote=quote))
+        lines = paragraph(clipped(claim.statement or claim.text, LONGEST_TEXT), width)
+        details = [clipped(claim.reason, LONGEST_TEXT)]
+        for evidence in closest_evidence(claim, 1):
+            quote = clipped(evidence.quote, LONGEST_BRIEF_QUOTE)
+            details.append(self._say("view.quoted", place=place(evidence), quote=quote))
         if len(claim.evidence) > 1:
             details[-1] += " " + self._say("view.more_passages", count=len(claim.evidence) - 1)
         if sum(map(len, details)) < width - 2:
@@ -121,25 +121,7 @@ class _View:
         yield []
 
     def _verdict(self, claim: CheckedClaim) -> Segment:
-        return Segment(self._say(f"view.{claim.verdict}"), Style(bold=True, color=_COLOURS[claim.verdict]))
+        return Segment(self._say(f"view.{claim.verdict}"), Style(bold=True, color=COLOURS[claim.verdict]))
 
     def _say(self, code: str, **values: object) -> str:
         return plain(Message(code, **values).say(self.lang))
-
-
-def _closest(claim: CheckedClaim, most: int) -> list[Evidence]:
-    """The evidence that shares most words with the claim, in the order given."""
-    if len(claim.evidence) <= most:
-        return claim.evidence
-    claimed = set(stems(claim.statement))
-    ranked = sorted(claim.evidence, key=lambda evidence: -len(claimed.intersection(stems(evidence.quote))))
-    return sorted(ranked[:most], key=claim.evidence.index)
-
-
-def _place(evidence: Evidence) -> str:
-    return plain(f"{evidence.source}, {evidence.location}")
-
-
-def _clipped(text: str, longest: int) -> str:
-    text = plain(text)
-    return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + " …"

@@ -14,6 +14,7 @@ class Totals:
     """Running counts of claims, for one report or a whole batch."""
 
     def __init__(self, claims: Iterable[CheckedClaim] = ()) -> None:
+        self.counts: Counter[tuple[Tier, Verdict]] = Counter()
         self._all: Counter[str] = Counter()
         self._settled: dict[str, Counter[str]] = {settler: Counter() for settler in _SETTLERS.values()}
         self.add(claims)
@@ -21,9 +22,18 @@ class Totals:
     def add(self, claims: Iterable[CheckedClaim]) -> None:
         for claim in claims:
             kind = "flagged" if claim.verdict.flagged else claim.verdict.value
+            self.counts[claim.by, claim.verdict] += 1
             self._all[kind] += 1
             if claim.verdict.flagged or claim.verdict is Verdict.SUPPORTED:
                 self._settled[_SETTLERS[claim.by]][kind] += 1
+
+    def count(self, *verdicts: Verdict) -> int:
+        """How many claims have one of `verdicts`, whatever the tier."""
+        return sum(count for (_, verdict), count in self.counts.items() if verdict in verdicts)
+
+    def tiers(self) -> list[Tier]:
+        """Those that gave a verdict, cheapest first."""
+        return [tier for tier in _SETTLERS if any(self.counts[tier, verdict] for verdict in Verdict)]
 
     def headline(self, lang: Language) -> Message:
         """The number of claims, in all and of each kind."""
