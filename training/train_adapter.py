@@ -77,7 +77,9 @@ def main() -> None:
     model = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.float32).eval()
     model.requires_grad_(False)
     # Only the first token of the last layer reaches the classifier.
-    model.deberta.encoder.layer[-1].attention.output.register_forward_pre_hook(lambda _, xs: tuple(x[:, :1] for x in xs))
+    model.deberta.encoder.layer[-1].attention.output.register_forward_pre_hook(
+        lambda _, xs: tuple(x[:, :1] for x in xs)
+    )
     layers = range(FIRST_LAYER, model.config.num_hidden_layers)
     names = [f"deberta.encoder.layer.{n}.{matrix}" for n in layers for matrix in MATRICES] + ["pooler.dense"]
     adapter = torch.nn.ModuleList(LowRank(model.get_submodule(name)) for name in names)

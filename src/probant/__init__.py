@@ -6,11 +6,28 @@ from typing import TYPE_CHECKING
 from probant.version import __version__
 
 if TYPE_CHECKING:
+    from probant.agent import run
+    from probant.agent.tool import ToolError, tool
+    from probant.agent.workspace import Workspace
     from probant.api import check
+    from probant.auditing.files import audit
     from probant.errors import ProbantError
     from probant.results import CheckedClaim, Evidence, Result, Verdict
 
-__all__ = ["CheckedClaim", "Evidence", "ProbantError", "Result", "Verdict", "__version__", "check"]
+__all__ = [
+    "CheckedClaim",
+    "Evidence",
+    "ProbantError",
+    "Result",
+    "ToolError",
+    "Verdict",
+    "Workspace",
+    "__version__",
+    "audit",
+    "check",
+    "run",
+    "tool",
+]
 
 # Each name is imported on first use, so that `import probant` costs nothing.
 _HOMES = {
@@ -18,8 +35,13 @@ _HOMES = {
     "Evidence": "results",
     "ProbantError": "errors",
     "Result": "results",
+    "ToolError": "agent.tool",
     "Verdict": "results",
+    "Workspace": "agent.workspace",
+    "audit": "auditing.files",
     "check": "api",
+    "run": "agent",
+    "tool": "agent.tool",
 }
 
 

@@ -12,7 +12,7 @@ from probant.messages import Language, Message, locale_language
 from probant.pipeline import Checker
 from probant.reports import ListedClaim
 from probant.results import Result
-from probant.settings import Settings
+from probant.settings import LlmClaims, Settings
 from probant.sources.library import Library, Sources
 
 REPORT_BYTES = 20_000_000
@@ -23,7 +23,12 @@ def check(
     sources: Sources = (),
     *,
     reviewer: str = "local",
+    base_url: str | None = None,
     require_citations: bool = False,
+    local_model: str | None = None,
+    calibration: str | None = None,
+    llm_claims: LlmClaims = "uncertain",
+    timeout: float | None = None,
     lang: Language | None = None,
 ) -> Result:
     """Check each claim of a report against the sources that it cites.
@@ -31,7 +36,16 @@ def check(
     `report` is its text, a `Path` to it, or a list of claims, each a sentence or `{"text", "cites"}`.
     `sources` is a mapping of id to text, or paths of files and folders. Unusable input raises `ProbantError`.
     """
-    settings = Settings(reviewer=reviewer, require_citations=require_citations, lang=lang or locale_language())
+    settings = Settings(
+        reviewer=reviewer,
+        base_url=base_url,
+        require_citations=require_citations,
+        local_model=local_model,
+        calibration=calibration,
+        llm_claims=llm_claims,
+        timeout=timeout,
+        lang=lang or locale_language(),
+    )
     with Checker(settings) as checker:
         if isinstance(report, os.PathLike):
             path = Path(report)

@@ -1,7 +1,8 @@
 """A tier's answer on one claim."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from probant.messages import Message
 from probant.results import Tier, Verdict
@@ -20,6 +21,8 @@ class Judgement:
     """That the claim is supported, where a reviewer gave one."""
     search: Search | None = None
     """Unless the verdict is certain: the statement and its admissible evidence, for the next tier."""
+    features: Mapping[Any, float] | None = None
+    """What the local reviewer weighed, from which a calibration can be fitted."""
 
     @property
     def support(self) -> float | None:

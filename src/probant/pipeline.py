@@ -1,26 +1,23 @@
 """The one flow behind every entry point: a report and its sources in, a result out."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
-from probant.checks.findings import Findings
+from probant.checks.citations import unmatched
 from probant.claims import Claim
-from probant.errors import ProbantError
 from probant.judgement import Judgement
-from probant.messages import Language, Message
-from probant.nli import load_model, usable_cores
+from probant.messages import Language
+from probant.nli import usable_cores
+from probant.pronouns import with_antecedents
 from probant.reports import ListedClaim, Report, listed_claims, read_report
 from probant.results import CheckedClaim, Evidence, Result, SourceRecord, Versions, summarise
-from probant.reviewers.calibration import default_calibration
-from probant.reviewers.local import LocalReviewer
+from probant.reviewers.chain import Reviewed, Reviewers
 from probant.settings import Settings
 from probant.sources.library import Library
 from probant.sources.retrieval import Excerpt
 from probant.tiers import Tiers
-from probant.version import __version__
 
 Judge = Callable[[Tiers, Claim], Judgement]
 
@@ -29,9 +26,8 @@ class Checker:
     """Checks reports on all usable cores. Keep one for many reports, and close it after the last."""
 
     def __init__(self, settings: Settings) -> None:
-        if settings.reviewer not in ("local", "none"):
-            raise ProbantError(Message("check.unknown_reviewer", reviewer=settings.reviewer))
         self.settings = settings
+        self._reviewers = Reviewers(settings)
         self._pool = ThreadPoolExecutor(usable_cores(), thread_name_prefix="probant")
 
     def __enter__(self) -> Self:
@@ -39,6 +35,7 @@ class Checker:
 
     def __exit__(self, *exception: object) -> None:
         self._pool.shutdown(cancel_futures=True)
+        self._reviewers.close()
 
     def check(
         self,
@@ -69,21 +66,14 @@ class Checker:
         self, report: Report, library: Library, *, id: str | int | None = None, judge: Judge = Tiers.judge
     ) -> "Pending":
         """Judge a report that is already read. `judge` may put checks of its own before the usual tiers."""
-        reviewer = self._reviewer
-        tiers = Tiers(
-            library, reviewer.review if reviewer else Findings.without_reviewer, self.settings.require_citations
-        )
-        judgements = [self._pool.submit(judge, tiers, claim) for claim in report.claims]
-        versions = Versions(
-            probant=__version__,
-            model=reviewer.model.version if reviewer else None,
-            calibration=reviewer.calibration.version if reviewer else None,
-        )
-        return Pending(id, report, library, judgements, versions, self.settings.lang)
+        tiers = Tiers(library, self._reviewers.first, self.settings.require_citations)
+        judgements = [self._pool.submit(judge, tiers, claim) for claim in with_antecedents(report.claims)]
+        return Pending(id, report, library, self._reviewers.follow_up(judgements), self.versions, self.settings.lang)
 
-    @cached_property
-    def _reviewer(self) -> LocalReviewer | None:
-        return None if self.settings.reviewer == "none" else LocalReviewer(load_model(), default_calibration())
+    @property
+    def versions(self) -> Versions:
+        """What results are made by. Loads the local model, so it also warms a checker."""
+        return self._reviewers.versions
 
 
 @dataclass(frozen=True)
@@ -93,16 +83,16 @@ class Pending:
     id: str | int | None
     report: Report
     library: Library
-    judgements: list[Future[Judgement]]
+    wait: Callable[[], Reviewed]
     versions: Versions
     lang: Language
 
     def result(self) -> Result:
         """Wait for every claim."""
-        pairs = zip(self.report.claims, self.judgements, strict=True)
-        claims = [_checked(claim, judgement.result(), self.lang) for claim, judgement in pairs]
+        judgements, usage = self.wait()
+        claims = [_checked(*pair, self.lang) for pair in zip(self.report.claims, judgements, strict=True)]
         sources = [
-            SourceRecord(s.id, s.origin, s.sha256 or None, s.problem.say(self.lang) if s.problem else None)
+            SourceRecord(s.id, s.origin, s.sha256 or None, s.known_problem and s.known_problem.say(self.lang))
             for s in self.library
         ]
         return Result(
@@ -111,6 +101,8 @@ class Pending:
             sources=sources,
             claims=claims,
             summary=summarise(claims),
+            unmatched=unmatched(self.report.claims),
+            usage=usage,
             versions=self.versions,
         )
 
@@ -127,10 +119,11 @@ def _checked(claim: Claim, judgement: Judgement, lang: Language) -> CheckedClaim
         by=judgement.by,
         code=judgement.reason.code.partition(".")[2],
         reason=judgement.reason.say(lang),
-        evidence=[_evidence(excerpt, lang) for excerpt in judgement.evidence],
+        evidence=[_evidence(excerpt, claim, lang) for excerpt in judgement.evidence],
     )
 
 
-def _evidence(excerpt: Excerpt, lang: Language) -> Evidence:
+def _evidence(excerpt: Excerpt, claim: Claim, lang: Language) -> Evidence:
     source, (start, end) = excerpt.source, excerpt.passage.span
-    return Evidence(source.id, (start, end), source.text[start:end], source.locate((start, end)).say(lang))
+    location = source.pinpoint(excerpt.passage, claim.statement)
+    return Evidence(source.id, (start, end), source.text[start:end], location.say(lang))

@@ -8,6 +8,7 @@ from probant.checks.findings import Findings
 from probant.claims import Claim
 from probant.judgement import Judgement
 from probant.messages import Message
+from probant.pronouns import readings
 from probant.results import Verdict
 from probant.sources.library import Library
 from probant.sources.retrieval import Region, Search
@@ -36,13 +37,32 @@ class Tiers:
         scope = scope_of(claim, self.library, self.require_citations)
         if isinstance(scope, Judgement):
             return scope
-        findings = Findings(claim.statement, scope.regions)
-        judgement = self._settle(findings)
+        findings, judgement = self._best_reading(claim, scope.regions)
         if judgement.verdict in (Verdict.SUPPORTED, Verdict.UNCHECKED):
             return judgement
         if scope.gap and judgement.verdict is not Verdict.CONTRADICTED:
             return scope.gap
         return (self._true_elsewhere(findings, judgement) if claim.citations else None) or judgement
+
+    def _best_reading(self, claim: Claim, regions: list[Region]) -> tuple[Findings, Judgement]:
+        """A claim that opens with a pronoun must hold of something that the sentence before names."""
+        literal = Findings(claim.statement, regions)
+        judged = []
+        for statement in readings(claim):
+            findings = Findings(statement, regions)
+            judged.append((findings, self._settle(findings)))
+            if judged[-1][1].verdict is Verdict.SUPPORTED:
+                return judged[-1]
+        if not judged:
+            return literal, self._settle(literal)
+        findings, judgement = next((pair for pair in judged if not pair[1].verdict.flagged), judged[0])
+        if judgement.verdict is Verdict.CONTRADICTED or not judgement.verdict.flagged:
+            return findings, judgement
+        # The pronoun may have been misread, so what holds of something else is not flagged.
+        as_written = self._settle(literal)
+        if as_written.verdict is not Verdict.SUPPORTED:
+            return literal, as_written
+        return findings, replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.pronoun"))
 
     def _settle(self, findings: Findings) -> Judgement:
         return findings.certainty() or replace(self.review(findings), search=findings.search)

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from probant.cli.streams import Format
 from probant.config import Config, load_config
 from probant.messages import Language, locale_language
-from probant.settings import Settings
+from probant.settings import LlmClaims, Settings
 
 
 @Parameter(name="*")
@@ -19,6 +19,11 @@ class Options:
 
     reviewer: Annotated[str | None, Parameter(help="help.reviewer", metavar="local|none|SPEC")] = None
     base_url: Annotated[str | None, Parameter(help="help.base_url", metavar="URL")] = None
+    llm_claims: Annotated[LlmClaims | None, Parameter(help="help.llm_claims")] = None
+    timeout: Annotated[float | None, Parameter(help="help.timeout", metavar="SECONDS")] = None
+    record: Annotated[str | None, Parameter(help="help.record", metavar="FILE")] = None
+    local_model: Annotated[str | None, Parameter(help="help.local_model", metavar="NAME|DIR")] = None
+    calibration: Annotated[str | None, Parameter(help="help.calibration", metavar="FILE")] = None
     require_citations: Annotated[bool | None, Parameter(help="help.require_citations")] = None
     allow_uncertain: Annotated[bool | None, Parameter(help="help.allow_uncertain")] = None
     format: Annotated[Format | None, Parameter(help="help.format")] = None
@@ -33,6 +38,10 @@ class Options:
             self.config,
             reviewer=self.reviewer,
             base_url=self.base_url,
+            llm_claims=self.llm_claims,
+            timeout=self.timeout,
+            local_model=self.local_model,
+            calibration=self.calibration,
             require_citations=self.require_citations,
             allow_uncertain=self.allow_uncertain,
             lang=self.lang,
@@ -44,6 +53,11 @@ class Options:
         return Settings(
             reviewer=config.reviewer,
             base_url=config.base_url,
+            llm_claims=config.llm_claims,
+            timeout=config.timeout,
+            record=self.record,
+            local_model=config.local_model,
+            calibration=config.calibration,
             require_citations=config.require_citations,
             lang=config.lang or locale_language(),
         )

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-from probant.errors import ProbantError
+from probant.errors import ModelError
 from probant.messages import Message
 
 _INVENTORY = "inventory.json"
@@ -28,7 +28,7 @@ def cached_folder(key: str, fill: Callable[[Path], None]) -> Path:
         try:
             _build(folder, fill)
         except OSError as error:
-            raise ProbantError(Message("model.cache", folder=folder.parent, cause=error.strerror or error)) from error
+            raise ModelError(Message("model.cache", folder=folder.parent, cause=error.strerror or error)) from error
     return folder
 
 

@@ -9,13 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
-from probant.errors import ProbantError
+from probant.errors import ModelError
 from probant.messages import Message
 
 Floats = NDArray[np.floating[Any]]
 Weights = Callable[[str], Floats]
-"""Gives a tensor by its transformers name. Wrap one to change a model, for instance to merge an adapter."""
+"""Gives a tensor by its transformers name."""
 
 WORD_EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 
@@ -51,7 +52,7 @@ class Architecture:
         try:
             config = json.loads(file.read_bytes())
             if not _is_v3(config):
-                raise ProbantError(Message("model.architecture", name=name))
+                raise ModelError(Message("model.architecture", name=name))
             max_tokens, max_distance = config["max_position_embeddings"], config.get("max_relative_positions", -1)
             return cls(
                 layers=config["num_hidden_layers"],
@@ -64,7 +65,7 @@ class Architecture:
                 label_order=_label_order(config.get("id2label", {"0": "LABEL_0", "1": "LABEL_1"}), name),
             )
         except (OSError, ValueError, KeyError, AttributeError) as error:
-            raise ProbantError(Message("model.unreadable", name=name)) from error
+            raise ModelError(Message("model.unreadable", name=name)) from error
 
     def position_rows(self, distances: NDArray[np.integer[Any]]) -> NDArray[np.intp]:
         """The row of the relative embeddings for each query-minus-key distance: exact nearby, logarithmic beyond."""
@@ -75,13 +76,16 @@ class Architecture:
         return np.asarray(np.clip(bucket + self.buckets, 0, 2 * self.buckets - 1), np.intp)
 
 
-def read_weights(file: Path) -> Weights:
-    """Tensors in float32; the word embeddings, which are most of the file, in float16."""
+def read_weights(file: Path, adapter: Path | None = None) -> Weights:
+    """Tensors in float32, with a LoRA merged in; the word embeddings, which are most of the file, in float16."""
+    factors = {name: factor.astype(np.float32) for name, factor in load_file(adapter).items()} if adapter else {}
 
     def read(name: str) -> Floats:
         # Opened for each tensor, so that the pages read do not add up in memory.
         with safe_open(file, "np") as tensors:
             stored = tensors.get_tensor(name)
+        if f"{(layer := name.removesuffix('.weight'))}.up" in factors:
+            stored = stored + factors[f"{layer}.up"] @ factors[f"{layer}.down"]
         return np.asarray(stored, np.float16 if name == WORD_EMBEDDINGS else np.float32)
 
     return read
@@ -106,4 +110,4 @@ def _label_order(labels: dict[str, str], name: str) -> list[int]:
     positive = [row for label, row in rows.items() if label in _POSITIVE_LABELS]
     if len(labels) == 2 and len(positive) == 1:
         return [positive[0], 1 - positive[0]]
-    raise ProbantError(Message("model.labels", name=name, labels=", ".join(map(str, labels.values()))))
+    raise ModelError(Message("model.labels", name=name, labels=", ".join(map(str, labels.values()))))

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from probant.errors import ProbantError
+from probant.errors import ModelError
 from probant.messages import Message, locale_language
 
 CHECKPOINT_FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -27,13 +27,13 @@ def download(name: str, revision: str | None, folder: Path) -> None:
         for file in large_files:
             hf_hub_download(name, file, revision=commit, local_dir=folder)
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
-        raise ProbantError(Message("model.unknown", name=name)) from error
+        raise ModelError(Message("model.unknown", name=name)) from error
     except errors.RemoteEntryNotFoundError as error:
-        raise ProbantError(Message("model.unreadable", name=name)) from error
-    except ProbantError:
+        raise ModelError(Message("model.unreadable", name=name)) from error
+    except ModelError:
         raise
     except Exception as error:  # the hub's transports share no base class
         if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
             raise  # a full disk is the cache's to report
-        raise ProbantError(Message("model.download", name=name, cause=type(error).__name__)) from error
+        raise ModelError(Message("model.download", name=name, cause=type(error).__name__)) from error
     (folder / REVISION_FILE).write_text(commit or "", encoding="utf-8")

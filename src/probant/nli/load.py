@@ -3,10 +3,11 @@
 import hashlib
 import re
 import threading
+import zlib
 from functools import cache, partial
 from pathlib import Path
 
-from probant.errors import ProbantError
+from probant.errors import ModelError
 from probant.messages import Message
 from probant.nli.cache import cached_folder
 from probant.nli.download import CHECKPOINT_FILES, REVISION_FILE, download
@@ -14,6 +15,8 @@ from probant.nli.model import NliModel, open_session
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 PINNED_REVISIONS = {DEFAULT_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"}
+ADAPTER = Path(__file__).with_name("adapter.safetensors")
+"""Trained on the default model, and merged into it as it is prepared."""
 
 _FORMAT = 2
 """Raise it whenever a prepared folder's content changes."""
@@ -24,7 +27,7 @@ _loading = threading.Lock()
 def load_model(name: str | None = None) -> NliModel:
     """A DeBERTa-v3 classifier by its hub name or folder, loaded once for the process.
 
-    The first use downloads and prepares it; later ones use no network. Raises ProbantError if it cannot be had.
+    The first use downloads and prepares it; later ones use no network. Raises ModelError if it cannot be had.
     """
     with _loading:
         return _load(name or DEFAULT_MODEL)
@@ -34,16 +37,18 @@ def prepared_folder(name: str, bits: int) -> Path:
     """The model, ready to run with weights of that many bits."""
     local = Path(name).expanduser()
     revision = _fingerprint(local) if local.is_dir() else PINNED_REVISIONS.get(name)
+    adapter = ADAPTER if name == DEFAULT_MODEL else None
+    tuning = f"+{zlib.crc32(adapter.read_bytes()):08x}" if adapter else ""
 
     def fill(folder: Path) -> None:
         checkpoint = local if local.is_dir() else downloaded_folder(name)
         from probant.nli.prepare import prepare
 
         commit = revision or (checkpoint / REVISION_FILE).read_text(encoding="utf-8")
-        prepare(checkpoint, f"{name}@{commit[:12]}", bits, folder)
+        prepare(checkpoint, adapter, f"{name}@{commit[:12]}{tuning}", bits, folder)
 
     # Whatever changes the prepared weights belongs in this key.
-    return cached_folder(_key(f"int{bits}", name, revision, _FORMAT), fill)
+    return cached_folder(_key(f"int{bits}", name, revision, tuning, _FORMAT), fill)
 
 
 def downloaded_folder(name: str) -> Path:
@@ -78,7 +83,7 @@ def _fingerprint(checkpoint: Path) -> str:
     try:
         files = [(checkpoint / file).stat() for file in CHECKPOINT_FILES]
     except OSError as error:
-        raise ProbantError(Message("model.unreadable", name=checkpoint)) from error
+        raise ModelError(Message("model.unreadable", name=checkpoint)) from error
     return _digest(str(checkpoint.resolve()), [(file.st_size, file.st_mtime_ns) for file in files])
 
 

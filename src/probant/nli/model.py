@@ -1,6 +1,7 @@
 """Running a prepared model."""
 
 import json
+import math
 import os
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,10 @@ DESCRIPTION, EMBEDDINGS, GRAPH, TOKENIZER = "model.json", "embeddings.npy", "gra
 
 _NEVER = -1e4
 """The contradiction logit of a model that has only two labels."""
+
+
+class InferenceError(Exception):
+    """ONNX Runtime failed on one pair, for instance for lack of memory."""
 
 
 class NliModel:
@@ -38,7 +43,12 @@ class NliModel:
         ids = self._tokenizer.encode(_encodable(premise), _encodable(hypothesis)).ids
         if len(ids) > self.max_tokens:
             raise ValueError(f"the pair has {len(ids)} tokens, and the model reads at most {self.max_tokens}")
-        scores = [*self._session.run(None, {"input": self._embeddings[ids]})[0][0].tolist(), _NEVER]
+        try:
+            scores = [*self._session.run(None, {"input": self._embeddings[ids]})[0][0].tolist(), _NEVER]
+        except Exception as error:  # its errors share no base class
+            raise InferenceError(type(error).__name__) from error
+        if not math.isfinite(sum(scores)):
+            raise InferenceError("NaN")
         return scores[0], scores[1], scores[2]
 
 

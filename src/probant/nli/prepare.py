@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
-from probant.errors import ProbantError
+from probant.errors import ModelError
 from probant.messages import Message, locale_language
 from probant.nli.checkpoint import WORD_EMBEDDINGS, Architecture, read_weights
 from probant.nli.download import CHECKPOINT_FILES
@@ -21,12 +21,12 @@ from probant.nli.samples import SAMPLES
 _TOLERANCE = 0.05
 
 
-def prepare(checkpoint: Path, version: str, bits: int, folder: Path) -> None:
+def prepare(checkpoint: Path, adapter: Path | None, version: str, bits: int, folder: Path) -> None:
     """Fill `folder` from a checkpoint, with weights of that many bits."""
     config_file, tokenizer_file, weights_file = (checkpoint / file for file in CHECKPOINT_FILES)
     architecture = Architecture.read(config_file, str(checkpoint))
     print(Message("model.preparing").say(locale_language()), file=sys.stderr)
-    weights = read_weights(weights_file)
+    weights = read_weights(weights_file, adapter)
     model = FloatModel(architecture, weights)
     try:
         np.save(folder / EMBEDDINGS, weights(WORD_EMBEDDINGS))
@@ -35,13 +35,13 @@ def prepare(checkpoint: Path, version: str, bits: int, folder: Path) -> None:
         samples = [embeddings[tokenizer.encode(*pair).ids[: architecture.max_tokens]] for pair in SAMPLES]
         expected = softmax(model.logits(samples))
     except (SafetensorError, ValueError, LookupError, TypeError) as error:
-        raise ProbantError(Message("model.unreadable", name=checkpoint)) from error
+        raise ModelError(Message("model.unreadable", name=checkpoint)) from error
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     write_graph(model, bits, folder / GRAPH)
     session = open_session(folder / GRAPH)
     found = softmax(np.concatenate([session.run(None, {"input": sample})[0] for sample in samples]))
     if not np.abs(found - expected).max(1).mean() <= _TOLERANCE:
-        raise ProbantError(Message("model.inexact", name=version))
+        raise ModelError(Message("model.inexact", name=version))
     description = {"version": version, "max_tokens": architecture.max_tokens}
     (folder / DESCRIPTION).write_text(json.dumps(description), encoding="utf-8")
 

@@ -2,66 +2,82 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from probant.reviewers.calibration import Calibration
+from probant.reviewers.reading import Feature
 
 Floats = NDArray[np.float64]
 
 FALSE_CLAIMS_PASSED = 0.15
 TRUE_CLAIMS_FLAGGED = 0.10
+
+_FEATURES: tuple[Feature, ...] = get_args(Feature)
+_IN_FAVOUR = ("entailment", "coverage", "figure_derived")
+"""The other features can only speak against a claim, whatever chance makes of a few cases."""
 _SHRINKAGE = 2.0
+_LEAST_DOUBT = 0.05
+"""Between the cuts and one half, so that a coin's toss is never a verdict."""
 
 
 class Example(NamedTuple):
-    """A labelled claim's features."""
+    """A labelled claim that the local reviewer read."""
 
-    features: Mapping[str, float]
+    features: Mapping[Feature, float]
     supported: bool
 
 
-def fit_weights(sets: Sequence[Sequence[Example]], model: str, shares: Sequence[float] | None = None) -> Calibration:
-    """A logistic regression in which each set weighs its share (equal by default), and its two classes the same."""
-    names = list(sets[0][0].features)
-    inputs = np.array([[*(example.features[name] for name in names), 1.0] for examples in sets for example in examples])
-    labels, weights = _labels_and_weights(sets, shares)
+def fit(sets: Sequence[Sequence[Example]], prior: Calibration) -> Calibration:
+    """Weights and cuts, with each set and its two classes weighing the same. Few cases stay near the `prior`."""
+    calibration = fit_weights(sets, prior)
+    return with_cuts(calibration, sets)
+
+
+def fit_weights(sets: Sequence[Sequence[Example]], prior: Calibration) -> Calibration:
+    """A logistic regression, by Newton's method. A weight that comes out with the wrong sign is held at zero."""
+    inputs = np.array([[*(example.features[name] for name in _FEATURES), 1.0] for s in sets for example in s])
+    labels, weights = _labels_and_weights(sets)
     weights *= len(labels)
-    ridge = np.diag([_SHRINKAGE] * len(names) + [1e-6])
-    solution = np.zeros(len(names) + 1)
-    for _ in range(30):
-        support = (1 + np.tanh(inputs @ solution / 2)) / 2
-        slope = inputs.T @ (weights * (support - labels)) + ridge @ solution
-        solution -= np.linalg.solve((inputs.T * weights * support * (1 - support)) @ inputs + ridge, slope)
+    signs = np.array([*(1 if name in _IN_FAVOUR else -1 for name in _FEATURES), 0])
+    centre = np.array([*(prior.weights.get(name, 0.0) for name in _FEATURES), prior.bias])
+    free = np.ones(len(centre), bool)
+    while True:
+        solution = np.zeros(len(centre))
+        solution[free] = _regression(inputs[:, free], labels, weights, centre[free])
+        if (signed := solution * signs).min() >= 0:
+            break
+        free[signed.argmin()] = False
     *coefficients, bias = solution.round(4).tolist()
-    return Calibration(
-        version=hashlib.sha256(repr((coefficients, bias)).encode()).hexdigest()[:8],
-        model=model,
-        bias=bias,
-        weights=dict(zip(names, coefficients, strict=True)),
-        flag_below=0.5,
-        pass_from=0.5,
-    )
+    return replace(prior, bias=bias, weights=dict(zip(_FEATURES, coefficients, strict=True)))
 
 
-def fit_cuts(calibration: Calibration, sets: Sequence[Sequence[Example]], margin: float = 0.0) -> tuple[float, float]:
-    """The cuts that decide most claims within both error limits, less `margin`. They never cross one half."""
+def with_cuts(calibration: Calibration, sets: Sequence[Sequence[Example]], margin: float = 0.0) -> Calibration:
+    """The cuts that decide most claims within both error limits, less `margin`."""
     support = np.array([calibration.support(example.features) for examples in sets for example in examples])
-    labels, weights = _labels_and_weights(sets, None)
+    labels, weights = _labels_and_weights(sets)
     true, false = weights * labels * 2, weights * (1 - labels) * 2
     cuts = (np.arange(101) / 100).tolist()
-    flag_below = max(cut for cut in cuts[:51] if true[support < cut].sum() <= TRUE_CLAIMS_FLAGGED - margin)
-    passing = [cut for cut in cuts[50:] if false[support >= cut].sum() <= FALSE_CLAIMS_PASSED - margin]
-    return flag_below, min(passing, default=1.0)
+    low = [c for c in cuts if c <= 0.5 - _LEAST_DOUBT and true[support < c].sum() <= TRUE_CLAIMS_FLAGGED - margin]
+    high = [c for c in cuts if c >= 0.5 + _LEAST_DOUBT and false[support >= c].sum() <= FALSE_CLAIMS_PASSED - margin]
+    fitted = replace(calibration, flag_below=max(low), pass_from=min(high, default=1.0), version="")
+    return replace(fitted, version=hashlib.sha256(repr(fitted).encode()).hexdigest()[:8])
 
 
-def _labels_and_weights(sets: Sequence[Sequence[Example]], shares: Sequence[float] | None) -> tuple[Floats, Floats]:
-    labels, weights = [], []
-    for examples, share in zip(sets, shares or [1.0] * len(sets), strict=True):
-        own = np.array([example.supported for example in examples], np.float64)
-        labels.append(own)
-        weights.append(share / np.where(own == 1, own.sum(), len(own) - own.sum()))
-    every = np.concatenate(weights)
-    return np.concatenate(labels), every / every.sum()
+def _regression(inputs: Floats, labels: Floats, weights: Floats, centre: Floats) -> Floats:
+    solution = np.zeros(len(centre))
+    for _ in range(30):
+        support = (1 + np.tanh(inputs @ solution / 2)) / 2
+        slope = inputs.T @ (weights * (support - labels)) + _SHRINKAGE * (solution - centre)
+        curvature = (inputs.T * weights * support * (1 - support)) @ inputs + _SHRINKAGE * np.eye(len(centre))
+        solution -= np.linalg.solve(curvature, slope)
+    return solution
+
+
+def _labels_and_weights(sets: Sequence[Sequence[Example]]) -> tuple[Floats, Floats]:
+    labels = [np.array([example.supported for example in examples], np.float64) for examples in sets]
+    weights = np.concatenate([1 / np.where(own == 1, own.sum(), len(own) - own.sum()) for own in labels])
+    return np.concatenate(labels), weights / weights.sum()

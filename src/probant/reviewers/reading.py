@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from probant.checks.findings import Findings
 from probant.checks.wording import missing_long_words
@@ -10,6 +11,18 @@ from probant.nli import NliModel
 from probant.reviewers.parts import pieces
 from probant.reviewers.premise import premise
 from probant.sources.retrieval import EVIDENCE_SIZE, Excerpt
+
+Feature = Literal[
+    "entailment",
+    "coverage",
+    "words_absent",
+    "figure_absent",
+    "other_value",
+    "figure_misplaced",
+    "figure_derived",
+    "name_absent",
+    "quotation_absent",
+]
 
 STATEMENT_TOKENS = 160
 """A longer statement is read in pieces."""
@@ -21,11 +34,14 @@ _FRAME_TOKENS = 8
 class Reading:
     """What the model and the program made of one statement."""
 
-    features: dict[str, float]
+    features: dict[Feature, float]
     """What a calibration weighs."""
     refutes: bool
     """The model finds the evidence contrary, rather than silent."""
-    evidence: Sequence[Excerpt]
+
+    def joined(self, other: "Reading") -> "Reading":
+        """Two looks at one claim, which count the same."""
+        return Reading({name: (own + other.features[name]) / 2 for name, own in self.features.items()}, self.refutes)
 
 
 def first_look(model: NliModel, findings: Findings) -> Reading:
@@ -45,7 +61,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
     premises = pieces(premise(findings, evidence), lambda text: has_at_most(room, text, model))
     entailment, neutral, contradiction = max((model.logits(text, findings.statement) for text in premises), key=_odds)
     missing, long_words = missing_long_words(findings.statement, findings.search)
-    features = {
+    features: dict[Feature, float] = {
         "entailment": _odds((entailment, neutral, contradiction)),
         "coverage": findings.search.coverage(evidence),
         "words_absent": len(missing) / (long_words or 1),
@@ -56,7 +72,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
         "name_absent": bool(findings.missing_names),
         "quotation_absent": bool(findings.missing_quotations),
     }
-    return Reading(features, contradiction > neutral, evidence)
+    return Reading(features, contradiction > neutral)
 
 
 def has_at_most(tokens: int, text: str, model: NliModel) -> bool:

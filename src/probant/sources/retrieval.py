@@ -111,10 +111,11 @@ class Search:
         )
         return list(dict.fromkeys([*best, *islice(others, _SHORTLIST - len(best))]))
 
-    def coverage(self, excerpts: Iterable[Excerpt]) -> float:
-        """The share of the statement's terms that the excerpts hold, rare terms counting more."""
+    def coverage(self, excerpts: Iterable[Excerpt], part: str | None = None) -> float:
+        """The share of the statement's terms, or of a part's, that the excerpts hold, rare terms counting more."""
         found = {term for excerpt in excerpts for term in self._matches.get(excerpt, ())}
-        return math.fsum(self.weights[term] for term in found) / (math.fsum(self.weights.values()) or 1)
+        wanted = self.weights if part is None else {term: self.weights.get(term, 0) for term in terms(part)}
+        return math.fsum(wanted.get(term, 0) for term in found) / (math.fsum(wanted.values()) or 1)
 
     def evidence(self, budget: int = EVIDENCE_SIZE, thorough: bool = False) -> list[Excerpt]:
         """About `budget` words and marks that together cover the statement, the most telling first.

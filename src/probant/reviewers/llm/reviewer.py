@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from multiprocessing.pool import ThreadPool
 
@@ -11,7 +10,7 @@ from probant.judgement import Judgement
 from probant.llm.chat import ChatError, ChatMessage, ChatModel, ContextFull, Reply
 from probant.llm.tokens import estimate_tokens
 from probant.messages import Message
-from probant.results import Verdict
+from probant.results import Usage, Verdict
 from probant.reviewers.llm.answers import Answer, read_answers
 from probant.reviewers.llm.prompt import INSTRUCTIONS, Prompt, one_line
 from probant.sources.retrieval import Search
@@ -33,15 +32,6 @@ _LONGEST_REASON = 300
 _SUPPORT = {Verdict.SUPPORTED: 0.9, Verdict.UNSUPPORTED: 0.1, Verdict.CONTRADICTED: 0.05}
 
 
-@dataclass(frozen=True)
-class Spent:
-    """A total is None unless every call gave its count."""
-
-    calls: int = 0
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-
-
 class LlmReviewer:
     """Safe to call from several threads. Each call to the model gets `seconds`, retries included."""
 
@@ -52,20 +42,20 @@ class LlmReviewer:
         self._slots = threading.Semaphore(self._at_once)
         self._author = Message("llm_review.recorded") if chat.recorded else chat.name
 
-    def review(self, searches: Sequence[Search]) -> tuple[list[Judgement], Spent]:
+    def review(self, searches: Sequence[Search]) -> tuple[list[Judgement], Usage]:
         """One judgement for each search, in order. Whatever goes wrong with a claim's answer leaves it unchecked."""
         if not searches:
-            return [], Spent()
+            return [], Usage()
         batches = _split(searches, math.ceil(len(searches) / _CLAIMS_A_CALL))
         room = (self.chat.context_tokens or math.inf) * _PROMPT_SHARE
         replies: list[Reply | None] = []
         # Unlike an executor's, this pool's threads are not waited for, so Ctrl-C need not sit out a time-out.
         with ThreadPool(min(self._at_once, len(batches))) as pool:
             judged = pool.map(partial(self._review, room=room, replies=replies), batches, chunksize=1)
-        spent = Spent(
-            len(replies),
-            _total([reply.input_tokens if reply else None for reply in replies]),
-            _total([reply.output_tokens if reply else None for reply in replies]),
+        spent = Usage(
+            calls=len(replies),
+            input_tokens=_total([reply.input_tokens if reply else None for reply in replies]),
+            output_tokens=_total([reply.output_tokens if reply else None for reply in replies]),
         )
         return [judgement for batch in judged for judgement in batch], spent
 
