@@ -16,6 +16,8 @@ class Command(_Tagged, frozen=True, kw_only=True):
 
     command: str
     exit_code: int | None = None
+    folder: str | None = None
+    """Where it ran, if that is not the workspace."""
 
 
 class Read(_Tagged, frozen=True, kw_only=True):
@@ -31,6 +33,8 @@ class Change(_Tagged, frozen=True, kw_only=True):
     path: str
     kind: Literal["created", "edited", "deleted"] = "edited"
     diff: str | None = None
+    text: str | None = None
+    """All that the file now holds, where it was written whole."""
 
 
 class Lookup(_Tagged, frozen=True, kw_only=True):
@@ -61,6 +65,8 @@ class Start(_Event, frozen=True, kw_only=True):
     model: str | None = None
     workspace: str | None = None
     recorded: bool = False
+    damaged: bool = False
+    """Some lines of the transcript could not be read, so steps may be missing."""
 
 
 class Prompt(_Event, frozen=True, kw_only=True):
@@ -93,10 +99,13 @@ class Step(_Event, frozen=True, kw_only=True):
     """Part of `output` is missing."""
 
 
+Ending = Literal["finished", "turns", "tokens", "time", "length", "refused", "interrupted", "error"]
+
+
 class End(_Event, frozen=True, kw_only=True):
     """An agent stops. Unless it `finished`, its last words are no finished report."""
 
-    reason: Literal["finished", "turns", "tokens", "time", "length", "refused", "interrupted", "error"]
+    reason: Ending
 
 
 Event = Start | Prompt | Speech | Step | End
