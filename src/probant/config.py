@@ -40,8 +40,11 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         for pattern in (*self.commands, *self.network):
-            if not shlex.split(pattern):
-                raise ValueError(pattern)
+            shlex.split(pattern)  # Raises on an open quote.
+        for pattern in (*self.paths, *self.writes):
+            # As in .gitignore, these would match nothing, or undo another file's rule.
+            if pattern.lstrip().startswith(("!", "#")) or "\\" in pattern or "\n" in pattern:
+                raise ValueError(f"{pattern!r}: ! # \\")
 
     def __add__(self, other: "Rules") -> "Rules":
         return Rules(**{kind: getattr(self, kind) + getattr(other, kind) for kind in self.__struct_fields__})

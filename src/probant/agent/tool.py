@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal, TypedDict, Unpack, get_args, get_origin, get_type_hints, overload
 
 import msgspec
@@ -22,6 +22,8 @@ Effect = Literal["read", "write", "execute"]
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # Stand-ins, so that a tool may import these two for type checking only.
 _INJECTED = {name: type(name, (), {"__module__": __name__}) for name in ("Workspace", "Shell")}
+_PATH_NAMES = ("path", "paths", "file_path", "file_paths")
+_SEVERAL = (list, tuple, set, frozenset)
 
 
 class ToolError(Exception):
@@ -107,13 +109,34 @@ class Tool:
         return values
 
     def paths(self, arguments: Mapping[str, Any]) -> list[str]:
-        """The files that a call names: values typed `Path`, or of a parameter named `path(s)` or `..._path(s)`."""
+        """The files that a call names, defaults included: values typed `Path`, and text named `path` or the like."""
         return [
             str(item)
-            for name, value in arguments.items()
-            for item in (value if isinstance(value, list | tuple | set) else [value])
-            if isinstance(item, PurePath) or (isinstance(item, str) and name.split("_")[-1] in ("path", "paths"))
+            for name, value in self._with_defaults(arguments).items()
+            for item in (value if isinstance(value, _SEVERAL) else [value])
+            if _is_path(name, item)
         ]
+
+    def located(self, arguments: Mapping[str, Any], resolve: Callable[[str], Path]) -> dict[str, Any]:
+        """The arguments with their paths resolved, so that the function opens the very files that were judged."""
+
+        def locate(name: str, value: Any) -> Any:
+            if isinstance(value, _SEVERAL) and any(_is_path(name, item) for item in value):
+                return type(value)(locate(name, item) for item in value)
+            # A function that is given the workspace resolves text by itself.
+            if not _is_path(name, value) or (isinstance(value, str) and self.injected):
+                return value
+            return type(value)(resolve(str(value)))
+
+        return {name: locate(name, value) for name, value in self._with_defaults(arguments).items()}
+
+    @property
+    def takes_command(self) -> bool:
+        return "command" in self._given and "Shell" in self.injected.values()
+
+    def command(self, arguments: Mapping[str, Any]) -> str | None:
+        """The script that a call would give to the shell."""
+        return str(self._with_defaults(arguments)["command"]) if self.takes_command else None
 
     def invoke(self, arguments: Mapping[str, Any], provided: Mapping[str, object]) -> ToolOutput:
         """Call the function with parsed `arguments`, and with what `provided` has for each injected kind."""
@@ -152,6 +175,9 @@ class Tool:
     @property
     def _required(self) -> list[str]:
         return [name for name, parameter in self._given.items() if parameter.default is parameter.empty]
+
+    def _with_defaults(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: arguments.get(name, parameter.default) for name, parameter in self._given.items()}
 
     def _misused(self, faults: list[str]) -> ToolError:
         expected = msgspec.json.encode(self.schema.parameters).decode()
@@ -199,10 +225,14 @@ def tool(function: Any = None, /, **declared: Unpack[_Declaration]) -> Any:
     )
 
 
+def _is_path(name: str, value: object) -> bool:
+    return isinstance(value, PurePath) or (type(value) is str and name in _PATH_NAMES)
+
+
 def _describe(hint: Any, default: object) -> dict[str, Any]:
     schema = msgspec.json.schema(hint, schema_hook=_describe_path)
-    if get_origin(hint) is Annotated:
-        schema |= {"description": note for note in get_args(hint)[1:] if isinstance(note, str)}
+    if get_origin(hint) is Annotated and (notes := [note for note in get_args(hint)[1:] if isinstance(note, str)]):
+        schema["description"] = " ".join(notes)
     if default is not inspect.Parameter.empty and default is not None:
         schema["default"] = msgspec.to_builtins(default, enc_hook=str)
     return schema
