@@ -1,14 +1,13 @@
 """Counts of claims by agent and model, over many reports."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from probant.messages import Message
 from probant.results import Result, Verdict
 
-# An agent that truly found no answer to one question in four would admit it within ten, 19 times out of 20.
-MANY_REPORTS = 10
+# Below both of these, an honest agent may well have had every answer.
+MANY_REPORTS = 5
+MANY_CLAIMS = 15
 
 
 class Count(Struct, kw_only=True):
@@ -20,6 +19,12 @@ class Count(Struct, kw_only=True):
     claims: int = 0
     flagged: int = 0
     not_found: int = 0
+
+    @property
+    def may_be_guessing(self) -> bool:
+        """It answered many questions, and never said "not found"."""
+        many = self.reports >= MANY_REPORTS or (self.reports > 1 and self.claims >= MANY_CLAIMS)
+        return many and self.claims > 0 and not self.not_found
 
 
 class Tally:
@@ -42,13 +47,8 @@ class Tally:
 
     @property
     def warnings(self) -> list[Message]:
-        return never_not_found(self.rows)
-
-
-def never_not_found(counts: Iterable[Count], least: int = MANY_REPORTS) -> list[Message]:
-    """A warning for each agent that made claims in `least` reports and never said "not found"."""
-    return [
-        Message("tally.never_not_found", agent=f"{c.agent} ({c.model})" if c.model else c.agent, count=c.reports)
-        for c in counts
-        if c.reports >= least and c.claims and not c.not_found
-    ]
+        return [
+            Message("tally.never_not_found", agent=f"{c.agent} ({c.model})" if c.model else c.agent, count=c.reports)
+            for c in self.rows
+            if c.may_be_guessing
+        ]

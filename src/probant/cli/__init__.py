@@ -36,6 +36,8 @@ COMMANDS = {
 }
 
 BAD_INPUT = 2
+# To an agent's client, 2 means "block": a hook that exited so on a bad option would never let the agent stop.
+BAD_HOOK_INPUT = 1
 # As a shell reports a process that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -62,17 +64,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(tokens: list[str]) -> int:
     lang = _language(tokens)
+    bad_input = BAD_HOOK_INPUT if _names_hook(tokens) else BAD_INPUT
     try:
         code = _app(lang)(tokens)
     except CycloptsError as error:
         tell(usage_error(error, tokens, COMMANDS), lang)
-        return BAD_INPUT
+        return bad_input
     except ProbantError as error:
         tell(error.message, lang)
-        return BAD_INPUT
+        return bad_input
     sys.stdout.flush()
     # With no command the help is shown, but a script that forgot one must not take that for a pass.
     return int(code or 0) if tokens else BAD_INPUT
+
+
+def _names_hook(tokens: Sequence[str]) -> bool:
+    """Even if options were put before the command."""
+    return next((token for token in tokens if token in COMMANDS), None) == "hook"
 
 
 def _app(lang: Language) -> App:

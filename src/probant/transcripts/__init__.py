@@ -1,8 +1,9 @@
 """Agents' runs, whichever client made them, as one list of events."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from probant.transcripts.events import Event
+from probant.transcripts.events import End, Ending, Event, Speech
 
 
 def read_transcript(path: Path) -> list[Event]:
@@ -13,3 +14,14 @@ def read_transcript(path: Path) -> list[Event]:
     from probant.transcripts.formats import read_any
 
     return read_any(path)
+
+
+def final_report(events: Sequence[Event]) -> str:
+    """The main agent's last words."""
+    return next((e.text for e in reversed(events) if isinstance(e, Speech) and e.text.strip() and not e.agent), "")
+
+
+def ending(events: Sequence[Event]) -> Ending:
+    """How the main agent stopped. A transcript that just breaks off was interrupted."""
+    last = next((event for event in reversed(events) if not event.agent), None)
+    return last.reason if isinstance(last, End) else "interrupted"

@@ -6,6 +6,7 @@ from probant.errors import ProbantError
 from probant.messages import Message
 from probant.transcripts import claude_code, codex, mini_swe_agent, opencode
 from probant.transcripts.events import Event
+from probant.transcripts.opencode_store import is_database, read_latest
 from probant.transcripts.records import Records
 
 _READERS = (claude_code, codex, mini_swe_agent, opencode)
@@ -17,6 +18,8 @@ class UnknownFormat(ProbantError):
 
 def read_any(path: Path, data: bytes | None = None) -> list[Event]:
     """`data` stands for the file's content, where that has been read from a pipe."""
+    if data is None and is_database(path):
+        return read_latest(path, Path.cwd())
     records = Records(path, data)
     only_result = False
     for record in records:

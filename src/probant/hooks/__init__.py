@@ -1,0 +1,1 @@
+"""The hook that other agents' clients call as a turn ends, and its installation."""
