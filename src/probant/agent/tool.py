@@ -206,6 +206,8 @@ def tool(function: Any = None, /, **declared: Unpack[_Declaration]) -> Any:
     """
     if function is None:
         return partial(tool, **declared)
+    if not callable(function):
+        raise ProbantError(Message("tool.not_a_function", value=repr(function)))
     for key in declared.keys() - _Declaration.__annotations__.keys():
         raise ProbantError(Message("tool.unknown_option", option=key, options=", ".join(_Declaration.__annotations__)))
     name = declared.get("name") or getattr(function, "__name__", repr(function))

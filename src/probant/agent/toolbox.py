@@ -83,7 +83,7 @@ class Toolbox:
 
     def interrupt(self) -> None:
         """Kill the commands that are running. The toolbox stays usable."""
-        self.shell.interrupt()
+        self.shell.close()
 
     def close(self) -> None:
         try:
@@ -121,22 +121,13 @@ class Toolbox:
         )
 
     def _run(self, tool: Tool, arguments: dict[str, Any]) -> ToolOutput:
-        decision = self.policy.decide(tool, arguments, self.workspace, self.shell)
-        if decision.verdict != "deny":
-            # Before asking: nobody should be made to approve what the guard then refuses.
-            for path in tool.paths(arguments):
-                self._check(tool, path)
+        decision = self.policy.decide(tool, arguments, self._unlocked, self.shell)
         self._gate.admit(tool, arguments, decision)
         if self.checkpoint and tool.effect != "read" and self.policy.mode != "read-only":
             self.checkpoint.begin()
         workspace = self._unlocked if decision.opens_paths else self.workspace
         shell = self.shell.with_network() if decision.network else self.shell
         return tool.invoke(tool.located(arguments, self._unlocked.resolve), {"Workspace": workspace, "Shell": shell})
-
-    def _check(self, tool: Tool, path: str) -> None:
-        resolved = self._unlocked.resolve(path)
-        if self._unlocked.is_secret(resolved) or (tool.effect != "read" and self._unlocked.is_protected(resolved)):
-            raise ToolError(f"Refused: {Message('permission.guarded', path=path).say('en')}.")
 
 
 def open_toolbox(

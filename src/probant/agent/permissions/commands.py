@@ -1,13 +1,13 @@
 """The reasons to allow, ask about or deny one shell script."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from probant.agent.permissions import hazards
 from probant.agent.permissions.decision import Reason, Verdict
-from probant.agent.permissions.paths import allowed_write, names_within, restrictions
+from probant.agent.permissions.paths import allowed_write, guards, names_within, restrictions
 from probant.agent.permissions.patterns import allows, may_restrict, pattern_words, restricts
 from probant.agent.permissions.script import Part, Script, read_script
 from probant.agent.permissions.words import Word, Words, operands, program
@@ -104,7 +104,8 @@ class CommandLine:
             # Inside the sandbox, the worst that `> "$file"` can be is an edit of the workspace.
             if not (self._is_scratch(word) or (self.confined and word.kind == "unknown")):
                 yield Reason("ask", Message("permission.writes_outside", path=word.text[:_EXCERPT]))
-            yield from restrictions(self.permissions, root, self._names(word), writing=True)
+        written = [name for word in script.writes for name in self._names(word)]
+        yield from restrictions(self.permissions, root, written, writing=True)
         if any(word.text.startswith(("/dev/tcp/", "/dev/udp/")) for word in script.reads) and not self.confined:
             yield Reason("ask", Message("permission.network"))
         # The sandbox hides these files from every program. Without one, all that can be done is to read the words.
@@ -112,13 +113,8 @@ class CommandLine:
         names = [name for word in dict.fromkeys([*named, *script.reads]) for name in self._existing(word)]
         yield from restrictions(self.permissions, root, names, writing=False)
         if not self.confined:
-            yield from self._guarded(names, writing=False)
-            yield from self._guarded([name for word in script.writes for name in self._names(word)], writing=True)
-
-    def _guarded(self, names: Iterable[str], *, writing: bool) -> Iterator[Reason]:
-        for name in names:
-            if self.workspace.is_secret(name) or (writing and self.workspace.is_protected(name)):
-                yield Reason("deny", Message("permission.guarded", path=name))
+            yield from guards(self.workspace, names, writing=False)
+            yield from guards(self.workspace, written, writing=True)
 
     def _names(self, word: Word) -> list[str]:
         places = self._script.places(word) if word.kind != "unknown" and "\0" not in word.text else []

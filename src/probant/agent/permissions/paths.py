@@ -12,6 +12,7 @@ from pathspec import GitIgnoreSpec
 from probant.agent.permissions.decision import Reason, Verdict
 from probant.agent.workspace import Workspace
 from probant.config import Permissions, Rules
+from probant.messages import Message
 
 
 def guard_workspace(folder: Path, permissions: Permissions, own_files: Iterable[Path]) -> tuple[Workspace, Workspace]:
@@ -28,7 +29,7 @@ def guard_workspace(folder: Path, permissions: Permissions, own_files: Iterable[
     ]
     # Only a rule that names a secret opens it: `.env.test` does, `config/` does not.
     allowed = [_rooted(pattern, root) for pattern in permissions.allow.paths]
-    opened = [f"!{pattern}" for pattern in allowed if bare.is_secret(pattern.strip("/"))]
+    opened = [f"!{pattern}" for pattern in allowed if bare.hides(root / pattern.strip("/"))]
 
     def under(rules: Rules) -> Workspace:
         secrets, protected = ([_rooted(pattern, root) for pattern in each] for each in (rules.paths, rules.writes))
@@ -48,6 +49,14 @@ def restrictions(permissions: Permissions, root: Path, names: Iterable[str], *, 
                     spec = _spec(_folded(_rooted(pattern, root)))
                     if name != "." and any(spec.match_file(_folded(name) + end) for end in ("", "/")):
                         yield Reason.by_rule(verdict, kind, pattern, scope=name)
+
+
+def guards(workspace: Workspace, names: Iterable[str], *, writing: bool) -> Iterator[Reason]:
+    """What the workspace itself refuses, for code that opens files without going through it."""
+    for name in names:
+        path = workspace.root / name
+        if workspace.hides(path) or (writing and (workspace.protects(path) or ".git" in name.lower().split("/"))):
+            yield Reason("deny", Message("permission.guarded", path=name))
 
 
 def allowed_write(permissions: Permissions, root: Path, name: str) -> Reason | None:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 from probant.agent.permissions.decision import Decision, Reason, Verdict
-from probant.agent.permissions.paths import allowed_write, names_within, restrictions
+from probant.agent.permissions.paths import allowed_write, guards, names_within, restrictions
 from probant.agent.sandbox import Shell
 from probant.agent.tool import Tool
 from probant.agent.workspace import Workspace
@@ -33,17 +33,21 @@ class Policy:
         return Decision.strictest([*self._tool_restrictions(tool), self._by_mode(tool, tool.name)])
 
     def decide(self, tool: Tool, arguments: Mapping[str, Any], workspace: Workspace, shell: Shell) -> Decision:
-        """The verdict on one call, with each rule that gave it."""
+        """The verdict on one call, with each rule that gave it. Raises ToolError for a path that leads outside."""
         root, writing = workspace.root, tool.effect != "read"
-        files = [names for path in tool.paths(arguments) if (names := names_within(root, path))]
-        reasons = list(self._tool_restrictions(tool))
-        reasons += restrictions(self.permissions, root, [name for names in files for name in names], writing=writing)
+        resolved, names = [], []
+        for path in tool.paths(arguments):
+            resolved.append(workspace.name(workspace.resolve(path)))
+            names += [resolved[-1], *names_within(root, path)]
+        reasons = [*self._tool_restrictions(tool), *restrictions(self.permissions, root, names, writing=writing)]
+        if not any(reason.verdict == "deny" for reason in reasons):
+            reasons += guards(workspace, names, writing=writing)
         command = tool.command(arguments)
         if "Shell" in tool.injected.values() and not shell.confined and self.sandbox != "none":
             reasons.append(Reason("ask", Message("permission.no_sandbox"), command))
         if command is not None:
             return self._decide_command(tool, command, arguments.get("network"), reasons, workspace, shell)
-        rules = [allowed_write(self.permissions, root, names[0]) for names in files]
+        rules = [allowed_write(self.permissions, root, name) for name in resolved]
         if self.mode == "ask" and tool.effect == "write" and rules and all(rules):
             return Decision.strictest([*reasons, *filter(None, rules)])
         return Decision.strictest([*reasons, self._by_mode(tool, tool.name)])

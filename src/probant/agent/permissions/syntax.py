@@ -39,7 +39,7 @@ _PLAIN_EXPANSION = re.compile(r"\$\{#?(?:\w+|[?@*#])(?:\[[@*\d]\])?(?:(?::?[-+]|
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f]")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\(?:([$`"\\])|\n)')
-_BETWEEN_WORDS = re.compile(rb"(?:\\\n)*[ \t](?:[ \t]|\\\n)*")
+_BETWEEN_WORDS = re.compile(rb"[ \t](?:[ \t]|\\\n)*")
 _BETWEEN_NODES = re.compile(rb"(?:[ \t\n]|\\\n)*")
 _SUBSTITUTION = re.compile(r"`|\$[(\[{]")
 _RESERVED = ("coproc", "function", "select", "do", "done", "then", "else", "elif", "fi", "esac", "!", "{", "}")
@@ -113,7 +113,12 @@ def _is_understood(node: Node, source: bytes) -> bool:
         case "ansi_c_string":
             return bool(re.fullmatch(r"\$'(?:[^'\\]|\\[^'\\])*'", _text(node)))
         case "comment":
-            return not node.start_byte or source[node.start_byte - 1] in b" \t\n;"
+            before = source[max(node.start_byte - 2, 0) : node.start_byte]
+            return before[-1:] in b" \t\n;" and not before.startswith(b"\\")
+        case "variable_name":
+            return bool(re.fullmatch(r"[A-Za-z_]\w*|\d+", _text(node), re.ASCII))
+        case "test_command" if not re.fullmatch(r"\[\[?\s.*\s\]\]?", _text(node), re.DOTALL):
+            return False
         case "simple_expansion":
             return bool(re.fullmatch(r"\$(?:\w+|[-?@*#$!])", _text(node)))
         case "expansion":
@@ -127,10 +132,9 @@ def _is_understood(node: Node, source: bytes) -> bool:
     in_one_command = node.type in ("command", "redirected_statement", "file_redirect", "herestring_redirect")
     for left, right in pairwise(node.children):
         gap = source[left.end_byte : right.start_byte]
-        if in_one_command and (gap or (left.is_named and right.is_named and "redirect" not in right.type)):
-            if left.type != "file_descriptor" and not _BETWEEN_WORDS.fullmatch(gap):
-                return False
-        elif not _BETWEEN_NODES.fullmatch(gap):
+        may_touch = "redirect" in right.type or left.type == "file_descriptor" or left.type[0] in "<>&"
+        spacing = _BETWEEN_WORDS if in_one_command and (gap or not may_touch) else _BETWEEN_NODES
+        if not spacing.fullmatch(gap):
             return False
     return node.type in _UNDERSTOOD
 
