@@ -111,7 +111,7 @@ def test_what_cannot_be_read_is_kept_with_its_problem():
         "huge.log": "source.oversized",
         "image.png": "source.binary",
         "out": "source.link_outside",
-        "paper.pdf": "source.binary",
+        "paper.pdf": "document.mislabelled",
         "pipe": "source.special",
         "self": "source.special",
     }

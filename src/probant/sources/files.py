@@ -3,26 +3,29 @@
 import hashlib
 import os
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 
-from probant.decoding import decode, read_bytes
+from probant.decoding import decode, read_bytes, well_formed
 from probant.errors import ProbantError
 from probant.messages import Message
+from probant.sources.document import Document
+from probant.sources.documents import is_document
 from probant.sources.folders import Entry, walk
 from probant.sources.source import Source
 
 MAX_FILE_BYTES = 50_000_000
+MAX_DOCUMENT_BYTES = 200_000_000
+"""Pictures are most of their weight."""
 MAX_TOTAL_BYTES = 500_000_000
 MAX_FILES = 50_000
 
-Reader = Callable[[bytes], str | None]
-"""A file's text, or None if it has none."""
-
-# These can be all ASCII, but their bytes are not what a person reads in them.
-_READERS: dict[str, Reader] = dict.fromkeys((".pdf", ".rtf"), lambda _: None)
+# A few documents are extracted at once, so that a bad one is named even if nothing cites it.
+_FEW_DOCUMENTS = 5
 _LABEL = re.compile(r"[A-Za-z]{0,6}[-_]?\d+")
 
 
@@ -40,10 +43,35 @@ def read_sources(paths: Iterable[str], exclude: Path | None) -> list[Source]:
     total = 0
     for entries, id in zip(files.values(), _ids([entries[0] for entries in files.values()]), strict=True):
         sources.append(_read(entries, _printable(id)))
-        total += len(sources[-1].text)
+        total += 0 if isinstance(sources[-1], Document) else len(sources[-1].text)
         if total > MAX_TOTAL_BYTES:
             raise _too_much(entries[0].origin)
+    documents = [source for source in sources if isinstance(source, Document)]
+    for document in documents if len(documents) <= _FEW_DOCUMENTS else ():
+        document.extract()
     return sources
+
+
+def source_from_bytes(name: str, data: bytes) -> Source:
+    """A source for a file's content, of any format. What cannot be read becomes a source with a `problem`."""
+    names = Source(well_formed(name), "")
+    if len(data) > _limit(name):
+        return replace(names, problem=Message("source.oversized", path=names.id, megabytes=_limit(name) // 10**6))
+    return with_content(names, data, lambda: data)
+
+
+def with_content(names: Source, data: bytes, load: Callable[[], bytes]) -> Source:
+    """`names` with the text of `data`. A document keeps no bytes, and gets them from `load` when it is needed."""
+    name = names.origin or names.id
+    names = replace(names, sha256=hashlib.sha256(data).hexdigest(), is_work=True)
+    if is_document(name, data):
+        return Document(names, load)
+    text = decode(data)
+    return replace(names, text=text or "", problem=Message("source.binary", path=name) if text is None else None)
+
+
+def _limit(name: str) -> int:
+    return MAX_DOCUMENT_BYTES if name.lower().endswith((".pdf", ".docx", ".pptx")) else MAX_FILE_BYTES
 
 
 def _identity(path: str) -> object:
@@ -101,9 +129,16 @@ def _read(entries: list[Entry], id: str) -> Source:
     if entry.problem:
         return source
     try:
-        data = read_bytes(path, MAX_FILE_BYTES)
+        data = read_bytes(path, _limit(path.name))
     except ProbantError as error:
         return replace(source, problem=error.message)
-    text = _READERS.get(path.suffix.lower(), decode)(data)
-    problem = Message("source.binary", path=source.origin) if text is None else None
-    return replace(source, text=text or "", sha256=hashlib.sha256(data).hexdigest(), problem=problem)
+    if not path.is_file():  # A pipe cannot be read again.
+        return with_content(source, data, lambda: data)
+    return with_content(source, data, partial(_read_again, path.absolute(), zlib.crc32(data)))
+
+
+def _read_again(path: Path, checksum: int) -> bytes:
+    data = read_bytes(path, _limit(path.name))
+    if zlib.crc32(data) != checksum:
+        raise ProbantError(Message("document.changed", path=_printable(path.name)))
+    return data

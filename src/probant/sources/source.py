@@ -10,9 +10,12 @@ from pathlib import PurePath
 from probant.claims import Span
 from probant.decoding import well_formed
 from probant.messages import Message
+from probant.sources.documents.content import Identity
 from probant.sources.formats import cut_into_passages
 from probant.sources.formats.pieces import LINE
 from probant.sources.passage import Passage
+
+OPENING_CHARACTERS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,12 @@ class Source:
     def passages(self) -> Sequence[Passage]:
         """The units of evidence, in order of position."""
         return cut_into_passages(self.text, PurePath(self.origin or self.id).suffix.lower())
+
+    @cached_property
+    def identity(self) -> Identity:
+        """What a reference may know it by."""
+        opening = self.text[:OPENING_CHARACTERS]
+        return Identity(titles=opening.lstrip("-# \r\n").splitlines()[:1], opening=opening)
 
     @property
     def line_count(self) -> int:

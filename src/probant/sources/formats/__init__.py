@@ -27,9 +27,14 @@ def cut_into_passages(text: str, suffix: str = "") -> list[Passage]:
 
     Without a known `suffix`, the content tells the format.
     """
+    return in_groups(_blocks(hide_escapes(text), suffix))
+
+
+def in_groups(blocks: Iterable[Iterable[Passage]]) -> list[Passage]:
+    """The passages of all the blocks, a title or lead-in sharing the group of what it introduces."""
     passages: list[Passage] = []
     previous: list[Passage] = []
-    for block in _blocks(hide_escapes(text), suffix):
+    for block in blocks:
         block = [passage for passage in block if passage.text]
         if block and previous and (title := _title(previous, block)):
             # A spreadsheet pads its title with empty cells.

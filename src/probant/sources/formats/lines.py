@@ -31,6 +31,8 @@ _MACHINE_START = re.compile(
     """,
     re.VERBOSE,
 )
+DIFF_STAT = re.compile(r"\s*+[^\s|][^|]*+(?<= )\| ++(?:\d++ \0*+[-+][-+\0]*+|0|Bin(?: \d+ -> \d+ bytes)?)\s*+")
+"""A line of `git diff --stat`, whose bar parts no cells."""
 _SECTION = re.compile(r"\[\[?([A-Za-z][\w.-]{0,60})\]\]?\s*")
 _SETTING = re.compile(
     r"(?P<indent> *+(?:- )?)(?!(?:else|try|except|finally|default|public|private):\s*$)"
@@ -43,7 +45,12 @@ Outline = list[tuple[int, str]]
 
 def is_machine_line(line: str) -> bool:
     """Whether `line` looks written for a program, or by one."""
-    return line.endswith(("{", ");")) or "\0\0\0" in line or bool(_MACHINE_START.match(line))
+    return line.endswith(("{", ");")) or "\0\0\0" in line or bool(_MACHINE_START.match(line) or _is_diff_stat(line))
+
+
+def _is_diff_stat(line: str) -> bool:
+    """A lone 0 after a bar is more often a table's."""
+    return "|" in line and not line.endswith("0") and bool(DIFF_STAT.fullmatch(line))
 
 
 def line_passages(text: str, lines: Iterable[Span], group: int, outline: Outline) -> Iterator[Passage]:

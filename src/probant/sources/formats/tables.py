@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from probant.sentences import sentence_spans, trimmed
 from probant.sources.formats.cells import Layout, Row, layouts
-from probant.sources.formats.lines import is_machine_line
+from probant.sources.formats.lines import DIFF_STAT, is_machine_line
 from probant.sources.formats.pieces import RULE, Field, as_name, batches, is_long, short_spans, with_stop
 from probant.sources.passage import Passage
 
@@ -28,6 +28,8 @@ def read_table(
 
     Unless a table is `expected`, it takes more to tell one from prose with commas.
     """
+    if "|" in line and DIFF_STAT.fullmatch(line) and not expected:
+        return None
     for layout in layouts(line):
         if layout.separator in ",;" and not expected and _PROSE.search(line):
             continue
@@ -47,6 +49,12 @@ def read_table(
         if expected or _is_likely_row(line, first, rows, layout):
             return _read(text, first, layout, next(groups), has_header=False)
     return None
+
+
+def read_barred_table(text: str, has_header: bool) -> list[Passage]:
+    """The passages of a text that is known to be one table, with a row a line as `| a | b |`."""
+    layout = next(layouts("|"))
+    return _read(text, layout.split(text, 0), layout, 0, has_header)[0]
 
 
 def _is_ruled(text: str, header: Row, layout: Layout) -> bool:
@@ -98,8 +106,12 @@ def _is_likely_row(line: str, first: Row, rows: list[Row], layout: Layout) -> bo
 
 
 def _could_be_header(row: Row) -> bool:
+    return could_head(row.values)
+
+
+def could_head(values: list[str]) -> bool:
     """Years and dates may head columns, other figures do not."""
-    first, *others = row.values or [""]
+    first, *others = values or [""]
     return not _FIGURE.fullmatch(first) and not any(_FIGURE.fullmatch(v) and not _PERIOD.fullmatch(v) for v in others)
 
 

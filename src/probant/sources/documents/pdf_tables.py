@@ -1,0 +1,149 @@
+"""Telling a page's tables from its columns of text. A PDF has neither, only words at places."""
+
+import re
+from collections.abc import Iterator
+from statistics import mean
+
+from probant.sources.documents.content import SPANNED, Row
+from probant.sources.documents.pdf_lines import Piece
+
+Cell = list[Piece]
+"""Lines one under another."""
+
+_TALLEST_CELL = 9
+_LIST_MARK = re.compile(r"[^\w\s%€$£#]|\(?\w{1,2}[.)]|\[\d+\]|(?:\d+\.)+\d+\.?|[⁰¹²³⁴-⁹]+|o")
+
+
+def arrange(pieces: list[Piece]) -> Iterator[Piece | list[Row]]:
+    """Lines of text in reading order, and tables."""
+    bands = list(_bands(pieces))
+    start = 0
+    while start < len(bands):
+        end = start + 1
+        while len(bands[start]) > 1 and (step := _next_row(bands, end)):
+            end += step
+        yield from _read(bands[start:end])
+        start = end
+
+
+def _bands(pieces: list[Piece]) -> Iterator[list[Cell]]:
+    """Cells side by side; a line with nothing beside it is a band of one cell."""
+    band: list[Cell] = [[]]
+    for piece in pieces:
+        cell = band[-1]
+        beside = _beside(cell, piece) if len(band) == 1 else len(cell) * _follows(band, piece)
+        if beside:
+            yield from ([[line]] for line in cell[:-beside])
+            band[-1:] = [cell[-beside:], [piece]]
+        elif len(band) == 1 or (piece.left > band[-2][0].right and 0 < piece.y - cell[-1].y < 1.6 * piece.size):
+            cell.append(piece)
+        else:
+            yield band
+            band = [[piece]]
+    yield from [band] if len(band) > 1 else ([[line]] for line in band[0])
+
+
+def _follows(band: list[Cell], piece: Piece) -> bool:
+    lines = [line for cell in band[-3:] for line in cell]
+    is_level = (
+        min(line.y for line in lines) - 4 * piece.size < piece.y < max(line.y for line in lines) + 0.6 * piece.size
+    )
+    return is_level and all(line.right <= piece.left for line in band[-1])
+
+
+def _beside(lines: list[Piece], piece: Piece) -> int:
+    """How many of the last lines are a cell on the left of `piece`. None, if it starts a new column of text."""
+    count, below = 0, float("inf")
+    for line in reversed(lines[-_TALLEST_CELL - 1 :]):
+        if line.right > piece.left + 1 or not piece.y - 0.7 * piece.size < line.y < below:
+            break
+        count, below = count + 1, line.y
+    return count if count <= _TALLEST_CELL and below < piece.y + 4 * piece.size else 0
+
+
+def _next_row(bands: list[list[Cell]], index: int) -> int:
+    """How far the table's next row is: a lone line may stand between two."""
+    for step, band in enumerate(bands[index : index + 2], 1):
+        above, first = max(cell[-1].y for cell in bands[index + step - 2]), band[0][0]
+        if not -first.size < min(cell[0].y for cell in band) - above < 2.6 * first.size:
+            return 0
+        if len(band) > 1:
+            return step
+        if first.right > bands[index - 1][-1][0].left and first.left < bands[index - 1][0][0].right:
+            return 0
+    return 0
+
+
+def _read(bands: list[list[Cell]]) -> Iterator[Piece | list[Row]]:
+    rows = [band for band in bands if len(band) > 1]
+    is_list = all(len(row) == 2 and _LIST_MARK.fullmatch(row[0][0].text) for row in rows)
+    columns = _columns(rows) if len(rows) > 1 and not is_list else []
+    if len(columns) < 2:
+        yield from (line for band in bands for line in _as_text(band))
+        return
+    stacks: list[Cell] = [[] for _ in columns]
+    grid: list[Row] = []
+    for number, band in enumerate(bands, 1):
+        cells: dict[int, str] = {}
+        for cell in band:
+            first, *spanned = _under(cell, columns)
+            stacks[first] += cell
+            said = " ".join(line.text for line in cell).replace("\ufffe ", "\ufffe")
+            cells[first + 1] = f"{cells.get(first + 1, '')} {said}".replace(SPANNED, "").strip()
+            cells |= dict.fromkeys((column + 1 for column in spanned), SPANNED)
+        if grid and _continues(cells, len(band) == 1):
+            for column, said in cells.items():
+                grid[-1][1][column] = f"{grid[-1][1].get(column, '')} {said}".replace(SPANNED, "").strip()
+        else:
+            grid.append((number, cells))
+    if all(map(_is_prose, stacks)):  # Columns that were drawn across the page, a line at a time.
+        yield from (line for stack in stacks for line in stack)
+    else:
+        yield grid
+
+
+def _continues(cells: dict[int, str], is_alone: bool) -> bool:
+    """Whether this line only holds the ends of cells that wrap."""
+    return (1 not in cells or is_alone) and all(said[:1].islower() or said[:1] == "(" for said in cells.values())
+
+
+def _as_text(band: list[Cell]) -> list[Piece]:
+    """A bullet with its text, or a line that is widely spaced; else short columns, one after another."""
+    first, last = band[0][0], band[-1][0]
+    if len(band) == 1 or any(len(cell) > 1 for cell in band[:-1]):
+        return [line for cell in band for line in cell]
+    return [Piece(" ".join(cell[0].text for cell in band), first.left, last.right, last.y, last.size), *band[-1][1:]]
+
+
+def _extent(cell: Cell) -> tuple[float, float]:
+    return min(line.left for line in cell), max(line.right for line in cell)
+
+
+def _columns(rows: list[list[Cell]]) -> list[tuple[float, float]]:
+    """The stretches that the cells of the fullest rows cover."""
+    most = max(map(len, rows))
+    columns: list[tuple[float, float]] = []
+    for left, right in sorted(_extent(cell) for row in rows if len(row) >= max(most - 1, min(most, 3)) for cell in row):
+        if columns and left < columns[-1][1]:
+            columns[-1] = columns[-1][0], max(right, columns[-1][1])
+        else:
+            columns.append((left, right))
+    fullest = [row for row in rows if len(row) == most]
+    if len(columns) >= most or len(fullest) < 2:
+        return columns
+    # A long cell or a header reaches over its neighbour's column.
+    return [_extent([line for row in fullest for line in row[index]]) for index in range(most)]
+
+
+def _under(cell: Cell, columns: list[tuple[float, float]]) -> list[int]:
+    left, right = _extent(cell)
+    overlaps = [min(right, end) - max(left, start) for start, end in columns]
+    best = overlaps.index(max(overlaps))
+    covered = [index for index, (start, end) in enumerate(columns) if overlaps[index] > 0.5 * (end - start)]
+    return covered if best in covered else [best]
+
+
+def _is_prose(lines: Cell) -> bool:
+    runs_on = sum(line.text[0].islower() for line in lines) >= len(lines) / 4
+    has_stops = any(re.search(r"[.!?](?: |$)", line.text) for line in lines)
+    return runs_on and has_stops and mean(line.text.count(" ") for line in lines) >= 2.5
