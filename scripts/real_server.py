@@ -1,6 +1,6 @@
 """Start a real OpenAI-compatible server on loopback, and talk to it through probant's client.
 
-    pip install "transformers[serving]"
+    pip install "transformers[serving]" accelerate
     python scripts/real_server.py [MODEL]
 
 The default model is too small to give useful answers: this proves the protocol. Exits with 1 if a check fails.

@@ -99,8 +99,11 @@ class Recorder:
         lines = (json.dumps(msgspec.to_builtins(record), ensure_ascii=False) + "\n" for record in records)
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.open("a", encoding="utf-8", errors="replace", newline="\n") as file:
-                file.write(self._redact("".join(lines)))
+            with self._path.open("a+b") as file:
+                # An editor may have taken the last line end away.
+                file.seek(max(file.tell() - 1, 0))
+                opening = b"" if file.read(1) in (b"", b"\n") else b"\n"
+                file.write(opening + self._redact("".join(lines)).encode(errors="replace"))
         except OSError as error:
             raise ProbantError(Message("llm.record_failed", path=self._path, detail=error.strerror)) from None
 

@@ -99,9 +99,15 @@ class Transcript:
                 self._on_event(event)
         return event
 
+    def discard(self) -> None:
+        """Forget a run that never began, so that it does not pass for the latest."""
+        with self._lock:
+            self.events.clear()
+            self._file.seek(self._file.truncate(0))
+
     def _create(self) -> BinaryIO:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return _claimed(open(self.path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)))  # noqa: SIM115
+        return _claimed(open(self.path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)))
 
     def _reopen(self) -> BinaryIO:
         file = _claimed(self.path.open("r+b"))

@@ -1,0 +1,197 @@
+"""`probant run`: one task, or a conversation."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from probant.agent.limits import DEFAULT_LIMITS, Limits
+from probant.cli.options import DEFAULTS, Options
+from probant.cli.streams import STANDARD_STREAM, Terminal, open_input, open_output, tell, write_result
+from probant.config import Config, Mode, load_config
+from probant.decoding import decode
+from probant.errors import ProbantError
+from probant.messages import Language, Message, locale_language
+from probant.render.plain import plain
+
+if TYPE_CHECKING:
+    from probant.agent.results import RunResult
+    from probant.agent.session import Session
+
+LONGEST_TASK = 2_000_000
+_FAREWELLS = ("exit", "quit", "/exit", "/quit")
+_PROMPT = "probant> "
+
+
+def run(
+    task: Annotated[str | None, Parameter(help="run.help_task", metavar="TASK")] = None,
+    /,
+    *,
+    model: Annotated[str | None, Parameter(help="run.help_model", metavar="SPEC")] = None,
+    workspace: Annotated[Path, Parameter(help="run.help_workspace", metavar="DIR")] = Path(),
+    mode: Annotated[Mode | None, Parameter(help="run.help_mode")] = None,
+    sandbox: Annotated[Literal["auto", "none"] | None, Parameter(help="run.help_sandbox")] = None,
+    tools: Annotated[list[Path] | None, Parameter(help="run.help_tools", metavar="FILE", negative=())] = None,
+    executor_model: Annotated[str | None, Parameter(help="run.help_executor_model", metavar="SPEC")] = None,
+    max_turns: Annotated[int, Parameter(help="run.help_max_turns", metavar="N")] = DEFAULT_LIMITS.max_turns,
+    max_tokens: Annotated[int, Parameter(help="run.help_max_tokens", metavar="N")] = DEFAULT_LIMITS.max_tokens,
+    max_seconds: Annotated[float, Parameter(help="run.help_max_seconds", metavar="N")] = DEFAULT_LIMITS.max_seconds,
+    context_tokens: Annotated[int | None, Parameter(help="run.help_context_tokens", metavar="N")] = None,
+    transcript: Annotated[Path | None, Parameter(help="run.help_transcript", metavar="FILE")] = None,
+    resume: Annotated[bool, Parameter(help="run.help_resume", negative=())] = False,
+    options: Options = DEFAULTS,
+) -> int:
+    """Run the task or hold the conversation, write each result and return the exit code."""
+    from probant.agent.session import Session
+    from probant.cli.approvals import TerminalApprover
+    from probant.llm.deferring import defer_sdk_packages
+    from probant.render.live import LiveView
+
+    defer_sdk_packages()
+    if resume and task and not transcript and task.endswith(".jsonl") and (" " not in task or Path(task).is_file()):
+        task, transcript = None, Path(task)
+    task = _read_task() if task == "-" else task
+    shared = {name: value for name, value in asdict(options).items() if name in Config.__struct_fields__}
+    config = load_config(
+        options.config, workspace=workspace, model=model, mode=mode, sandbox=sandbox, tools=tools, **shared
+    )
+    lang = config.lang or locale_language()
+    _check_writable(options.output, transcript)
+    session = Session(
+        config=config,
+        workspace=workspace,
+        executor_model=executor_model,
+        limits=Limits(
+            max_turns=max_turns, max_tokens=max_tokens, max_seconds=max_seconds, context_tokens=context_tokens
+        ),
+        transcript=transcript,
+        resume=resume,
+        record=Path(options.record) if options.record else None,
+    )
+    watched = sys.stderr.isatty()
+    view = LiveView(Terminal(file=sys.stderr), lang, streams=watched)
+    quiet = options.output_format() == "json" and not options.output and not watched
+    if not quiet:
+        session.on_event, session.on_text = view.event, view.text
+    if watched and _at_terminal():
+        session.approver = TerminalApprover(view, lang, lambda: session.halted)
+
+    with _terminated_as_interrupted(), session:
+        for notice in [*session.notices, *[Message("run.recorded")] * session.chat.recorded]:
+            tell(notice, lang)
+        try:
+            if task is None and not (resume and (session.unfinished or not _at_terminal())):
+                return _converse(session, options)
+            return _carry_out(session, task, options).exit_code(config.allow_uncertain)
+        finally:
+            if session.answered or session.unfinished:
+                code = "run.resume" if session.unfinished else "run.transcript"
+                if session.unfinished or not quiet:
+                    tell(Message(code, path=session.transcript), lang)
+
+
+def _carry_out(session: "Session", task: str | None, options: Options, *, talk: bool = False) -> "RunResult":
+    from probant.render.run_result import show_run
+
+    # A user's own tool may print, and standard output is for the result.
+    with redirect_stdout(sys.stderr):
+        result = session.ask(task, talk=talk)
+    with open_output(options.output) as stream:
+        if options.output_format() == "text":
+            # A report that was sent back and not replaced is no longer the last thing on the screen.
+            seen = stream.isatty() and sys.stderr.isatty() and task is not None and not result.sent_back
+            show_run(result, Terminal(file=stream), session.lang, with_report=not seen, talk=talk)
+        else:
+            write_result(result, stream, options.output_format(), session.lang)
+    if result.problem:
+        tell(Message("run.cut_short", problem=result.problem), session.lang)
+    for warning in result.warnings:
+        print(plain(warning), file=sys.stderr)
+    return result
+
+
+def _converse(session: "Session", options: Options) -> int:
+    """The exit code is that of the last reply that made a claim or was cut short."""
+    code = None
+    for line in _lines(session.lang):
+        try:
+            result = _carry_out(session, line, options, talk=True)
+        except (ProbantError, KeyboardInterrupt) as error:
+            if not _at_terminal():
+                raise
+            tell(error.message if isinstance(error, ProbantError) else Message("run.why_interrupted"), session.lang)
+            code = 2 if isinstance(error, ProbantError) else 4
+            continue
+        has_outcome = result.claims or result.stop != "finished"
+        code = result.exit_code(session.config.allow_uncertain) if has_outcome else code or 0
+        if result.stop == "interrupted" and not _at_terminal():
+            break
+    if code is None and not _at_terminal():
+        raise ProbantError(Message("run.no_task"))
+    return code or 0
+
+
+def _lines(lang: Language) -> Iterator[str]:
+    """What the user types, or what is piped in, a message a line."""
+    editing = _at_terminal() and sys.stdout.isatty()
+    if editing:
+        with suppress(ImportError):
+            import readline
+
+            # Several pasted lines then make one message.
+            readline.parse_and_bind("set enable-bracketed-paste on")
+    if _at_terminal():
+        tell(Message("run.welcome"), lang)
+    with suppress(EOFError):
+        while True:
+            if _at_terminal() and not editing:
+                print(_PROMPT, end="", file=sys.stderr, flush=True)
+            line = input(f"\n{_PROMPT}" if editing else "").strip()
+            if line.lower() in _FAREWELLS:
+                return
+            if line:
+                yield line
+    if _at_terminal():
+        print(file=sys.stderr)
+
+
+def _at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _read_task() -> str:
+    with open_input(STANDARD_STREAM) as stream:
+        data = stream.read(LONGEST_TASK + 1)
+    if len(data) > LONGEST_TASK or (text := decode(data)) is None:
+        raise ProbantError(Message("run.bad_task", megabytes=LONGEST_TASK // 1_000_000))
+    return text
+
+
+def _check_writable(output: Path | None, transcript: Path | None) -> None:
+    """Before the work is done. The file is not opened yet: it might be in the workspace, where the agent writes."""
+    if output is None or output == STANDARD_STREAM:
+        return
+    if transcript and output.resolve() == transcript.resolve():
+        raise ProbantError(Message("cli.output_is_input", path=output))
+    if output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK):
+        raise ProbantError(Message("run.unwritable", path=output))
+
+
+@contextmanager
+def _terminated_as_interrupted() -> Iterator[None]:
+    """A supervisor's SIGTERM ends the run as cleanly as Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
