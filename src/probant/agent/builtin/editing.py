@@ -2,11 +2,13 @@
 
 import codecs
 import difflib
+import operator
 import os
 import re
 import threading
 from bisect import bisect_left
 from contextlib import suppress
+from itertools import takewhile
 
 from probant.agent.builtin.reading import with_newlines
 from probant.agent.tool import ToolError, ToolOutput, tool
@@ -98,11 +100,15 @@ def _encoded_like(data: bytes, before: str, after: str, path: str) -> bytes:
     raise ToolError(f"The encoding of {path} could not be kept, so it was left unchanged.")
 
 
+def _common_start(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(operator.eq, old, new)))
+
+
 def _diff(name: str, before: str, after: str, existed: bool) -> str | None:
     """A unified diff, or None if it would be too long to keep."""
     old, new = (re.findall(r".*\n|.+", with_newlines(text)) for text in (before, after))
-    same = len(os.path.commonprefix([old, new]))
-    same_at_end = len(os.path.commonprefix([old[same:][::-1], new[same:][::-1]]))
+    same = _common_start(old, new)
+    same_at_end = _common_start(old[same:][::-1], new[same:][::-1])
     start, spare = max(same - _CONTEXT, 0), max(same_at_end - _CONTEXT, 0)
     old, new = old[start : len(old) - spare], new[start : len(new) - spare]
     if max(len(old), len(new)) <= _MOST_LINES_COMPARED:

@@ -80,7 +80,7 @@ def _listing(results: Iterator[str], query: str, if_none: str, gaps: list[str]) 
 
 def _stays_inside(workspace: Workspace, path: Path) -> bool:
     try:
-        return not path.is_symlink() or not workspace.hides(workspace.resolve(path))
+        return not path.is_symlink() or not workspace.is_secret(workspace.resolve(path))
     except (ToolError, OSError):
         return False
 

@@ -9,6 +9,13 @@ from probant.agent.sandbox.plan import Plan
 from probant.agent.workspace.files import opened_folder
 
 _TEMP = Path("/tmp")
+_GIT_BY_SIZE_AND_DATE = {
+    "GIT_CONFIG_COUNT": "2",
+    "GIT_CONFIG_KEY_0": "core.checkStat",
+    "GIT_CONFIG_VALUE_0": "minimal",
+    "GIT_CONFIG_KEY_1": "core.trustctime",
+    "GIT_CONFIG_VALUE_1": "false",
+}
 
 
 def arguments(plan: Plan, resources: ExitStack, *, with_proc: bool) -> tuple[list[str], list[int]]:
@@ -43,12 +50,15 @@ def arguments(plan: Plan, resources: ExitStack, *, with_proc: bool) -> tuple[lis
     bind(plan.root, not plan.read_only)
     if not plan.read_only:
         # A mount point cannot be renamed, so the repository cannot be swapped for one with other hooks.
-        for path in (*plan.repositories, *plan.protected):
+        for path in (*plan.pinned, *plan.protected):
             with suppress(FileNotFoundError):
-                bind(path, plan.root in path.parents and not any(map(path.is_relative_to, plan.protected)))
+                bind(path, path in plan.pinned)
     for path in plan.hidden:
         if os.path.isdir(path):  # noqa: PTH112 (pathlib's may raise)
             sealed.add(path)
+        elif path in plan.committed:
+            # `git diff` would stop at a device.
+            mounts.append((path, ["--ro-bind", str(scratch.stand_in(path))]))
         else:
             # A device on a mount that allows none: opening it is denied, and dotenv loaders pass over it.
             mounts.append((path, ["--ro-bind", os.devnull]))
@@ -57,6 +67,8 @@ def arguments(plan: Plan, resources: ExitStack, *, with_proc: bool) -> tuple[lis
     options = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", *["--share-net"] * plan.network]
     for path, option in sorted(mounts, key=lambda mount: len(mount[0].parts)):
         options += [*option, str(path)]
+    for name, value in _GIT_BY_SIZE_AND_DATE.items() if plan.committed else ():
+        options += ["--setenv", name, value]
     for folder in (*sealed, Path("/")):
         options += ["--remount-ro", str(folder)]
     return [*options, "--chdir", str(plan.root), "--"], descriptors

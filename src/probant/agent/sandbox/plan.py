@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import stat
 import subprocess
 import tempfile
 import weakref
@@ -37,6 +38,16 @@ class Scratch:
     def home(self, network: bool) -> Path:
         return self.folder / ("home-online" if network else "home")
 
+    def stand_in(self, path: Path) -> Path:
+        """An unreadable file of the same size and date, which git takes for the unchanged original."""
+        status = path.stat()
+        stand_in = self.settings / f"{status.st_ino}-{status.st_ctime_ns}"
+        with suppress(FileExistsError), stand_in.open("xb") as file:
+            file.truncate(status.st_size)
+            os.utime(stand_in, ns=(status.st_atime_ns, status.st_mtime_ns))
+            stand_in.chmod(status.st_mode & stat.S_IXUSR)
+        return stand_in
+
     def keep_from_git(self, names: Iterable[str]) -> None:
         """`git add -A` would fail on a masked file that the project does not ignore."""
         lines = ["/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", name) for name in names]
@@ -58,7 +69,9 @@ class Plan:
     readable: list[Path]
     hidden: list[Path]
     protected: list[Path]
-    repositories: list[Path]
+    pinned: list[Path]
+    committed: list[Path]
+    """The hidden files that git tracks."""
 
 
 def _git_identity(root: Path) -> str:

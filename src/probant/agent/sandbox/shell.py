@@ -12,6 +12,7 @@ from typing import Literal, Self
 from probant.agent.sandbox import bubblewrap, seatbelt, toolchain
 from probant.agent.sandbox.plan import Plan, Scratch
 from probant.agent.sandbox.process import Outcome, run_process
+from probant.agent.sandbox.redaction import redacted
 from probant.agent.sandbox.survey import Survey, Surveyor
 from probant.agent.tool import ToolError
 from probant.agent.workspace import Workspace
@@ -32,6 +33,7 @@ class Shell:
         self, workspace: Workspace, *, sandbox: Literal["auto", "none"] = "auto", read_only: bool = False
     ) -> None:
         self.workspace = workspace
+        self.read_only = read_only
         self.network = False
         self._runner = _Runner(workspace, sandbox == "auto", read_only)
 
@@ -58,9 +60,14 @@ class Shell:
         except (OSError, ValueError) as error:
             raise ToolError(f"The command could not start: {error}.") from error
 
-    def close(self) -> None:
-        """Kill the commands that are running, from any thread, and wait for their end. The shell stays usable."""
+    def interrupt(self) -> None:
+        """Kill the commands that are running, from any thread, and wait for their end."""
         self._runner.interrupt()
+
+    def close(self) -> None:
+        """Interrupt, and remove the temporary files. A later command gets new ones."""
+        self._runner.interrupt()
+        self._runner.clean_up()
 
 
 class _Runner:
@@ -89,14 +96,14 @@ class _Runner:
     def run(self, command: str, seconds: float, network: bool, confined: bool) -> Outcome:
         started = self._interruptions
         with self._lock:
-            survey = self._surveyor.survey() if confined else None
+            survey = self._surveyor.survey()
             # While another command runs, what it has just created is not yet the user's.
-            if survey and not self._running:
+            if not self._running:
                 self._baseline = survey
             baseline = self._baseline
             self._running += 1
         try:
-            outcome = self._launch(command, seconds, network, survey, started)
+            outcome = self._launch(command, seconds, network, survey if confined else None, started)
         finally:
             try:
                 refused = self._surveyor.set_aside_new(baseline) if confined and not self.read_only else ()
@@ -104,19 +111,26 @@ class _Runner:
                 with self._lock:
                     self._running -= 1
                     self._lock.notify_all()
-        return replace(outcome, refused=refused)
+        return replace(outcome, output=redacted(outcome.output, self._targets(survey.hidden)), refused=refused)
 
     def interrupt(self) -> None:
         with self._lock:
             self._interruptions += 1
             self._lock.wait_for(lambda: not self._running, timeout=5)
 
+    def clean_up(self) -> None:
+        with self._lock:
+            if self._scratch and not self._running:
+                self._scratch.remove()
+                self._scratch = None
+
     def _try_sandbox(self) -> Message | None:
         if self._program is None:
             return Message("sandbox.no_seatbelt" if ON_MACOS else "sandbox.no_bubblewrap")
         detail = ""
         # Containers may refuse a fresh /proc, which most commands can do without.
-        for self._with_proc in (True, False):  # noqa: B020
+        for with_proc in (True, False):
+            self._with_proc = with_proc
             try:
                 outcome = self._launch("true", _PROBE_SECONDS, False, Survey(), None)
             except OSError as error:
@@ -163,7 +177,8 @@ class _Runner:
                 # Settled before the first command, so that none can widen what the next one sees.
                 self._readable = {online: toolchain.readable(root, online) for online in (False, True)}
             scratch = self._scratch
-        hidden = self._targets(survey.hidden)
+        hidden, protected = self._targets(survey.hidden), self._targets(list(survey.protected.values()))
+        covered = {*hidden, *protected}
         scratch.keep_from_git(map(self.workspace.name, hidden))
         return Plan(
             root=root,
@@ -172,9 +187,21 @@ class _Runner:
             network=network,
             readable=self._readable[network],
             hidden=hidden,
-            protected=self._targets(list(survey.protected.values())),
-            repositories=survey.repositories,
+            protected=protected,
+            pinned=[
+                path for path in survey.pinned if root in path.parents and covered.isdisjoint((path, *path.parents))
+            ],
+            committed=self._committed(hidden),
         )
+
+    def _committed(self, paths: list[Path]) -> list[Path]:
+        """Looked up in the index's bytes: git itself would obey the repository's settings, outside the sandbox."""
+        with suppress(ToolError):
+            index = self.workspace.read_bytes(".git/index") if paths else b""
+            names = {path: os.fsencode(self.workspace.name(path)) for path in paths if path.is_file()}
+            # Each name comes after its length, whose last byte is enough to tell `.env` from `test.env`.
+            return [path for path, name in names.items() if bytes([len(name) % 256]) + name + b"\0" in index]
+        return []
 
     def _targets(self, paths: list[Path]) -> list[Path]:
         """Where these paths lead. One that leaves the workspace needs no cover, nor one under another."""

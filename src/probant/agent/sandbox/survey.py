@@ -19,6 +19,7 @@ from probant.agent.workspace.sensitive import SETTINGS_FILE, has_secret_name
 
 # By these, a repository makes the user's own git run a program, or take its settings from elsewhere.
 GIT_CONTROLS = ("hooks", "config", "config.worktree", "commondir")
+_INNER_REPOSITORY = re.compile(r"/\.git/(?:modules|worktrees)/(?!(?:.*/)?(?:logs|refs)(?:/|$))")
 # What `git init`, `git clone` and `git config user.name` write.
 _PLAIN_GIT_SETTING = re.compile(
     r"""\s*(?:\[(?:core|user|init|extensions|(?:remote|branch|submodule)\ "[\w./@+-]+")\]
@@ -43,7 +44,8 @@ class Place(NamedTuple):
 class Survey:
     hidden: list[Path] = field(default_factory=list)
     protected: dict[Place, Path] = field(default_factory=dict)
-    repositories: list[Path] = field(default_factory=list)
+    pinned: set[Path] = field(default_factory=set)
+    """Folders that may not be renamed, since what they hold is covered by its path and not by its name."""
 
 
 class _Listing(NamedTuple):
@@ -73,9 +75,9 @@ class Surveyor:
                 # Its owner could make it readable from inside the sandbox.
                 found.hidden.append(Path(folder))
                 continue
-            in_git = folder.endswith("/.git") or ("/.git/" in folder and listing.has_head and "/refs" not in folder)
+            in_git = folder.endswith("/.git") or (listing.has_head and bool(_INNER_REPOSITORY.search(folder)))
             if in_git:
-                found.repositories.append(Path(folder))
+                found.pinned.add(Path(folder))
             # What listens on a socket here is outside the sandbox.
             found.hidden += [Path(folder, name) for name in listing.sockets]
             covered = {name: self._judge(Path(folder, name), in_git, read_only, found) for name in listing.notable}
@@ -102,11 +104,15 @@ class Surveyor:
         return tuple(refused)
 
     def _judge(self, path: Path, in_git: bool, read_only: bool, found: Survey) -> str | None:
+        moved = self.workspace.root / "moved" / path.name
         if self.workspace.hides(path):
             found.hidden.append(path)
+            found.pinned.update(() if self.workspace.hides(moved) else path.parents)
             return "hidden"
         is_pointer = path.name == ".git" and (path.is_symlink() or not path.is_dir())
         if not read_only and (is_pointer or (in_git and path.name in GIT_CONTROLS) or self.workspace.protects(path)):
+            if self.workspace.protects(path) and not self.workspace.protects(moved):
+                found.pinned.update(path.parents)
             with suppress(OSError):
                 link = str(path.readlink()) if path.is_symlink() else None
                 found.protected[Place(path.parent.stat().st_ino, path.name, link)] = path

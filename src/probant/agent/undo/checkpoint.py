@@ -1,6 +1,5 @@
 """Recording a run, so that it can be undone even if it crashes."""
 
-import os
 import subprocess
 import threading
 from contextlib import suppress
@@ -36,7 +35,7 @@ class Checkpoint:
                 for earlier in self._store.runs():
                     with suppress(ProbantError):
                         close_if_crashed(self._store, earlier)
-                before = self._store.scan()
+                before = self._store.snapshot()
                 run = self._store.folder / "runs" / f"{before.time:020}"
                 with run.with_suffix(".alive").open("w") as alive:
                     fcntl.flock(alive, fcntl.LOCK_EX)
@@ -84,13 +83,12 @@ def _close(store: Store, run: Path, ended: int | None) -> int:
     record = store.load(run)
     changes = record.changes
     if changes is None:
-        before, after, changes = record.before, store.scan(record.before), {}
+        before, after, changes = record.before, store.rescan(record.before), {}
         for name in before.entries.keys() | after.entries.keys():
             old, new = before.entries.get(name), after.entries.get(name)
             if old != new:
                 is_later = ended and new and new.kind in ("file", "link") and after.stamps[name][0] > ended
                 changes[name] = old, Entry("unknown") if is_later else new
-        _drop_unseen(changes)
     count = sum(not is_cache(*pair) for pair in changes.values())
     if count:
         store.save(run, Run(format=1, before=Scan(time=record.before.time), changes=changes))
@@ -102,10 +100,3 @@ def _close(store: Store, run: Path, ended: int | None) -> int:
 
 def is_cache(old: Entry | None, new: Entry | None) -> bool:
     return all(entry is None or entry.kind == "cache" for entry in (old, new))
-
-
-def _drop_unseen(changes: dict[bytes, tuple[Entry | None, Entry | None]]) -> None:
-    """What a folder held while it counted as installed was not seen, so it is not known to be new."""
-    opened = tuple(name + os.sep.encode() for name, (old, _) in changes.items() if old and old.kind == "installed")
-    for name in [name for name in changes if name.startswith(opened)]:
-        del changes[name]

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import shutil
+import stat
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -69,7 +70,7 @@ class _Restorer:
 
     def restore(self, changes: dict[bytes, tuple[Entry | None, Entry | None]]) -> None:
         seen = Scan({name: new for name, (_, new) in changes.items() if new})
-        now = self.store.scan(seen).entries
+        now = self.store.rescan(seen, only=changes).entries
         due = {}
         for name, (old, new) in sorted(changes.items()):
             path, present = Path(os.fsdecode(name)), now.get(name)
@@ -90,7 +91,8 @@ class _Restorer:
         if self.dry_run:
             return
         # Children go before their folder, and come back after it.
-        steps = [(self._clear, path) for path in reversed(due)] + [(self._put_back, path) for path in due]
+        passes = {self._unlock: [*due], self._clear: [*due][::-1], self._put_back: [*due], self._lock: [*due][::-1]}
+        steps = [(step, path) for step, paths in passes.items() for path in paths]
         for step, path in steps:
             try:
                 if self.undone.paths.get(str(path)) in (None, "restored", "removed"):
@@ -131,9 +133,20 @@ class _Restorer:
             elif old.kind == "file":
                 with self.store.copy_of(old).open("rb") as copy, replacing(folder, path.name, old.mode) as file:
                     shutil.copyfileobj(copy, file)
-            else:
-                with opened_folder(self.root, path.parts, create=True) as restored:
-                    os.fchmod(restored, old.mode)
+            elif present is None or present.kind != "folder":
+                with suppress(FileExistsError):
+                    os.mkdir(path.name, dir_fd=folder)
+
+    def _unlock(self, path: Path, old: Entry | None, present: Entry | None) -> None:
+        """The run may have made a folder read-only."""
+        if present and present.kind == "folder" and present.mode & stat.S_IRWXU != stat.S_IRWXU:
+            with opened_folder(self.root, path.parts[:-1]) as folder:
+                os.chmod(path.name, present.mode | stat.S_IRWXU, dir_fd=folder)
+
+    def _lock(self, path: Path, old: Entry | None, present: Entry | None) -> None:
+        if old and old.kind == "folder":
+            with opened_folder(self.root, path.parts) as folder:
+                os.fchmod(folder, old.mode)
 
     def _keep_copy(self, path: Path) -> None:
         if self.undone.displaced is None:

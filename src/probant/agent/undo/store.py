@@ -6,7 +6,7 @@ import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -47,6 +47,10 @@ class Scan(Struct):
     stamps: dict[bytes, tuple[int, int, int]] = {}
     """Change time, inode and size."""
     time: int = 0
+
+    def entry_if_unchanged(self, name: bytes, later: "Scan") -> Entry | None:
+        stamp = later.stamps[name]
+        return self.entries.get(name) if self.stamps.get(name) == stamp and self.time - stamp[0] > _SETTLED_NS else None
 
 
 class Run(Struct, kw_only=True):
@@ -101,27 +105,30 @@ class Store:
     def copy_of(self, entry: Entry) -> Path:
         return self.folder / "contents" / entry.content.hex()
 
-    def scan(self, previous: Scan | None = None) -> Scan:
-        """The workspace now. A scan that has no `previous` one to be compared with copies the files too."""
-        known, copying = previous or self._index(), previous is None
-        scan, room = Scan(time=time.time_ns()), LARGEST_TOTAL
-        copies = set(os.listdir(self.folder / "contents"))  # noqa: PTH208
-        files = []
-        for name, status in self._walk(scan):
-            scan.stamps[name] = (status.st_ctime_ns, status.st_ino, status.st_size)
-            files += [(name, status)] if stat.S_ISREG(status.st_mode) else []
+    def snapshot(self) -> Scan:
+        """The workspace now, with a copy of each file. What has not changed since the last one is not read again."""
+        known, scan, room = self._index(), Scan(time=time.time_ns()), LARGEST_TOTAL
+        copies = {copy.name for copy in (self.folder / "contents").iterdir()}
         # Small files first: where room runs out, data is left out and not source.
-        for name, status in sorted(files, key=lambda file: file[1].st_size):
+        for name, status in sorted(self._walk(scan, {}), key=lambda file: file[1].st_size):
             room -= status.st_size
-            entry = known.entries.get(name)
-            unchanged = known.stamps.get(name) == scan.stamps[name] and known.time - status.st_ctime_ns > _SETTLED_NS
-            if not (entry and unchanged and (not copying or entry.content.hex() in copies)):
-                compared = not copying and entry is not None
-                wanted = entry.kind != "uncopied" if entry and compared else room >= 0
-                entry = self._read(name, status, copying, wanted)
+            entry = known.entry_if_unchanged(name, scan)
+            if not entry or entry.content.hex() not in copies or self._is_secret(name):
+                entry = self._read(name, status, wanted=room >= 0 and not self._is_secret(name), copying=True)
             scan.entries[name] = entry
-        if copying:
-            self.save(self.folder / "index", Run(format=1, before=scan))
+        self.save(self.folder / "index", Run(format=1, before=scan))
+        return scan
+
+    def rescan(self, known: Scan, only: Collection[bytes] | None = None) -> Scan:
+        """The workspace now, or `only` some paths, seen as in `known` so that the two can be compared."""
+        scan, kinds = Scan(), {name: entry.kind for name, entry in known.entries.items()}
+        for name in only or ():
+            kinds |= dict.fromkeys(map(os.fsencode, Path(os.fsdecode(name)).parents), "folder")
+        for name, status in self._walk(scan, kinds):
+            if only is None or name in only:
+                wanted = kinds[name] != "uncopied" if name in kinds else not self._is_secret(name)
+                entry = known.entry_if_unchanged(name, scan)
+                scan.entries[name] = entry or self._read(name, status, wanted=wanted, copying=False)
         return scan
 
     def prune(self) -> None:
@@ -142,35 +149,41 @@ class Store:
             return self.load(self.folder / "index").before
         return Scan()
 
-    def _walk(self, scan: Scan) -> Iterator[tuple[bytes, os.stat_result]]:
-        """Every path with its status. All but files go into `scan` on the way."""
-        pending, state = [self.workspace.root], state_root().resolve()
-        while pending:
-            children: list[Path] = []
-            with suppress(OSError):
-                children = list(pending.pop().iterdir())
-            for path in children:
-                with suppress(OSError):
-                    name, status = os.fsencode(self.workspace.name(path)), path.lstat()
-                    if stat.S_ISLNK(status.st_mode):
-                        scan.entries[name] = Entry("link", content=os.fsencode(os.readlink(path)))  # noqa: PTH115
-                    elif not stat.S_ISDIR(status.st_mode):
-                        pass
-                    elif path == state:
-                        continue
-                    elif path.name in CACHES:
-                        scan.entries[name] = Entry("cache")
-                    elif is_installed(path) or self.workspace.hides(path):
-                        scan.entries[name] = Entry("installed")
-                    else:
-                        scan.entries[name] = Entry("folder", stat.S_IMODE(status.st_mode))
-                        pending.append(path)
-                    yield name, status
+    def _is_secret(self, name: bytes) -> bool:
+        return self.workspace.hides(self.workspace.root / os.fsdecode(name))
 
-    def _read(self, name: bytes, status: os.stat_result, copying: bool, wanted: bool) -> Entry:
+    def _walk(self, scan: Scan, kinds: Mapping[bytes, str]) -> list[tuple[bytes, os.stat_result]]:
+        """The regular files. Links and folders go into `scan`; a folder keeps the kind that it has in `kinds`."""
+        files, pending, state = [], [b""], state_root().resolve()
+        root = os.fsencode(self.workspace.root) + b"/"
+        while pending:
+            folder, names = pending.pop(), []
+            with suppress(OSError):
+                names = [folder + name for name in os.listdir(root + folder)]  # noqa: PTH208 (names are bytes)
+            for name in names:
+                with suppress(OSError):
+                    status = os.lstat(root + name)
+                    scan.stamps[name] = (status.st_ctime_ns, status.st_ino, status.st_size)
+                    if stat.S_ISREG(status.st_mode):
+                        files.append((name, status))
+                    elif stat.S_ISLNK(status.st_mode):
+                        scan.entries[name] = Entry("link", content=os.readlink(root + name))
+                    elif stat.S_ISDIR(status.st_mode) and (path := Path(os.fsdecode(root + name))) != state:
+                        scan.entries[name] = self._folder(path, status, kinds.get(name))
+                        pending += [name + b"/"] if scan.entries[name].kind == "folder" else []
+        return files
+
+    def _folder(self, path: Path, status: os.stat_result, known_as: str | None) -> Entry:
+        if path.name in CACHES:
+            return Entry("cache")
+        if known_as == "installed" or (known_as != "folder" and (is_installed(path) or self.workspace.hides(path))):
+            return Entry("installed")
+        return Entry("folder", stat.S_IMODE(status.st_mode))
+
+    def _read(self, name: bytes, status: os.stat_result, *, wanted: bool, copying: bool) -> Entry:
         mode, relative = stat.S_IMODE(status.st_mode), Path(os.fsdecode(name))
         uncopied = Entry("uncopied", mode, f"{status.st_size} {status.st_mtime_ns}".encode())
-        if not wanted or status.st_size > LARGEST_FILE or self.workspace.hides(self.workspace.root / relative):
+        if not wanted or status.st_size > LARGEST_FILE:
             return uncopied
         try:
             with opened_folder(self.workspace.root, relative.parts[:-1]) as folder:

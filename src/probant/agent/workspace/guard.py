@@ -2,6 +2,7 @@
 
 import os
 import stat
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -40,7 +41,9 @@ class Workspace:
             raise ProbantError(Message("sandbox.no_workspace", path=root))
         self._secrets, self._protected = _patterns(secrets), _patterns(protected)
         home, settings = Path.home(), user_config_path("probant", appauthor=False)
-        self._private = self._within([state_root(), *(home / name for name in PRIVATE_AT_HOME)])
+        # Where `.env` is a link, what it leads to is the secret.
+        linked = [path for path in self.root.glob(".env*") if path.is_symlink() and self._is_secret_link(path)]
+        self._private = self._within([state_root(), *linked, *(home / name for name in PRIVATE_AT_HOME)])
         self._fixed = self._within([settings, self.root / SETTINGS_FILE, *(home / name for name in STARTUP_AT_HOME)])
 
     @property
@@ -66,15 +69,23 @@ class Workspace:
         """A resolved path as the model and the transcript know it."""
         return path.relative_to(self.root).as_posix()
 
+    def is_secret(self, path: str | Path) -> bool:
+        """Whether a path may be neither read nor changed, under its own name or where it leads."""
+        return any(map(self.hides, self._names(path)))
+
+    def is_protected(self, path: str | Path) -> bool:
+        """Whether a file tool may not change a path, under its own name or where it leads."""
+        return any(self.protects(name) or ".git" in self.name(name).lower().split("/") for name in self._names(path))
+
     def hides(self, path: Path) -> bool:
-        """Whether a path in the workspace may be neither read nor changed."""
+        """`is_secret` for an absolute path in the workspace, taken as it stands."""
         if any(map(path.is_relative_to, self._private)):
             return True
         ruled = self._ruling(self._secrets, path)
         return is_secret_below(path, path.relative_to(self.root).parts) if ruled is None else ruled
 
     def protects(self, path: Path) -> bool:
-        """Whether a path in the workspace may not be changed, git's own files aside."""
+        """`is_protected` likewise, git's own files aside."""
         ruled = self._ruling(self._protected, path)
         if ruled is not None:
             return ruled
@@ -83,7 +94,7 @@ class Workspace:
     def read_bytes(self, path: str | Path) -> bytes:
         """The content of a regular file that is not secret, else a ToolError."""
         real = self.resolve(path)
-        if any(map(self.hides, self._names(path, real))):
+        if self.is_secret(path):
             raise ToolError(f"Refused: {path} may hold secrets, and cannot be read.")
         with self._parent(path, real, "read") as (folder, name), open_regular(folder, name) as file:
             status = os.fstat(file.fileno())
@@ -103,11 +114,10 @@ class Workspace:
     def write_bytes(self, path: str | Path, data: bytes) -> None:
         """Create or replace a file, whole or not at all, keeping its mode. Raises ToolError."""
         real = self.resolve(path)
-        for known_as in self._names(path, real):
-            if self.hides(known_as):
-                raise ToolError(f"Refused: {path} may hold secrets, and cannot be written.")
-            if self.protects(known_as) or ".git" in self.name(known_as).lower().split("/"):
-                raise ToolError(f"Refused: {path} is protected, and only the user may change it.")
+        if self.is_secret(path):
+            raise ToolError(f"Refused: {path} may hold secrets, and cannot be written.")
+        if self.is_protected(path):
+            raise ToolError(f"Refused: {path} is protected, and only the user may change it.")
         with self._parent(path, real, "write") as (folder, name):
             mode = None
             with suppress(FileNotFoundError):
@@ -132,10 +142,14 @@ class Workspace:
         except OSError as error:
             raise ToolError(f"Cannot {verb} {path}: {error.strerror}.") from error
 
-    def _names(self, path: str | Path, real: Path) -> set[Path]:
-        """A link named `.env` is as secret as a file of that name."""
-        given = Path(os.path.normpath(self.root / path))
-        return {real, given} if given.is_relative_to(self.root) else {real}
+    def _names(self, path: str | Path) -> set[Path]:
+        names = {Path(os.path.normpath(self.root / path))}
+        with suppress(ToolError):
+            names.add(self.resolve(path))
+        return {name for name in names if name.is_relative_to(self.root)}
+
+    def _is_secret_link(self, path: Path) -> bool:
+        return is_secret_below(path, [path.name]) and self._ruling(self._secrets, path) is not False
 
     def _within(self, paths: Sequence[Path]) -> list[Path]:
         return [real for path in paths if self.root in (real := Path(os.path.realpath(path))).parents]
@@ -143,7 +157,7 @@ class Workspace:
     def _ruling(self, patterns: "GitIgnoreSpec | None", path: Path) -> bool | None:
         if patterns is None:
             return None
-        return patterns.check_file(self.name(path) + "/" * os.path.isdir(path)).include  # noqa: PTH112
+        return patterns.check_file(_folded(self.name(path)) + "/" * os.path.isdir(path)).include  # noqa: PTH112
 
 
 def as_text(data: bytes) -> str | None:
@@ -154,12 +168,17 @@ def as_text(data: bytes) -> str | None:
     return decode(data)
 
 
+def _folded(name: str) -> str:
+    """Some file systems ignore case, and the form of accents."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
 def _patterns(lines: Sequence[str]) -> "GitIgnoreSpec | None":
     if not lines:
         return None
     from pathspec import GitIgnoreSpec
 
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        return GitIgnoreSpec.from_lines(map(_folded, lines))
     except ValueError as error:
         raise ProbantError(Message("sandbox.bad_pattern", detail=error)) from error
