@@ -128,7 +128,7 @@ class Html:
             about.append(self._say("page.cites", sources=", ".join(claim.cites)))
         yield f'<details id="claim-{number}" class="claim panel {claim.verdict}" data-verdict="{claim.verdict}"'
         yield f' data-tier="{claim.by}"{" open" * claim.verdict.flagged}><summary><span class="about">'
-        yield f'{_sign(claim.verdict)} <b>{number}. {self._say(f"page.{claim.verdict}")}</b> '
+        yield f"{_sign(claim.verdict)} <b>{number}. {self._say(f'page.{claim.verdict}')}</b> "
         yield f'<span class="quiet">{" · ".join(about)}</span></span> <span>{_marked(text, marks)}</span></summary>'
         for evidence, quote, spans in zip(claim.evidence, quotes, quote_marks, strict=True):
             yield f"<blockquote>{_marked(quote, spans)} <cite>{escape(place(evidence))}</cite></blockquote>"
