@@ -1,5 +1,6 @@
 """The lines of a result file: a result, or an error in the place of one."""
 
+from contextlib import suppress
 from typing import Literal
 
 import msgspec
@@ -26,13 +27,12 @@ class ErrorRecord(Struct, kw_only=True):
 
 Record = Result | ErrorRecord
 
+_DECODERS = (msgspec.json.Decoder(Result), msgspec.json.Decoder(ErrorRecord))
+
 
 def parse_record(line: bytes | str) -> Record | None:
     """None if the line is neither a result nor an error record."""
-    for kind in (Result, ErrorRecord):
-        try:
-            record: Record = msgspec.json.decode(line, type=kind)
-        except (ValueError, msgspec.DecodeError, RecursionError):
-            continue
-        return record
+    for decoder in _DECODERS:
+        with suppress(ValueError, msgspec.DecodeError, RecursionError):
+            return decoder.decode(line)
     return None

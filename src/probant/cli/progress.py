@@ -27,7 +27,7 @@ class Survey(NamedTuple):
     """A case file's SHA-256 and number of cases. Neither is known of a pipe."""
 
     digest: str | None = None
-    count: int | None = None
+    total: int | None = None
 
 
 def survey(stream: io.BufferedReader, name: str) -> Survey:
@@ -46,7 +46,7 @@ def check_file(path: Path, checker: Checker, lang: Language, *, labelled: bool, 
     """The outcomes of a case file, as `followed` tells them."""
     name = input_name(path, lang)
     stream = open_input(path)
-    total = survey(stream, name).count
+    total = survey(stream, name).total
     outcomes = check_cases(read_cases(stream, name, labelled=labelled), checker)
     return followed(outcomes, name, lang, total=total, counter=counter)
 

@@ -10,13 +10,13 @@ from probant.claims import Claim, Span
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.pipeline import Checker, Pending
-from probant.questions.polar import Polar, is_negated, polar
+from probant.questions.polar import Polar, polar
+from probant.questions.wording import sentence, stated
 from probant.reports import ListedClaim, Report, listed_claims, read_report
 from probant.reports.grammar import any_of, has_verb
 from probant.results import Result, Verdict
 from probant.sources.library import Library
 from probant.tiers import Tiers
-from probant.words import stems
 
 _YES = any_of("yes yeah yep oui si absolutely certainly of~course bien~sûr tout~à~fait absolument")
 _NO = any_of("no nope non not~at~all pas~du~tout absolutely~not")
@@ -24,11 +24,6 @@ _PARTICLE = re.compile(
     rf"\W*(?:(?:unfortunately|sadly|malheureusement|hélas),?\s)?(?:(?P<no>{_NO})|{_YES})"
     r"(?:\s*(?:[,;:!—–]|\.(?!\s?\d)|\s-\s|$)[\s.!]*|\s(?=\())(?P<rest>.*)",
     re.I | re.S,
-)
-_ECHO = re.compile(
-    r"(?:i|you|he|she|it|we|they|there)\s(?:is|are|was|were|has|have|do|does|did|can|will|would|should|may|must)"
-    r"(?:\s?not|n?['’]t)?(?:$|[,;:]\s)|(?:c['’]est\spossible|vous\s(?:le\s)?pouvez)(?:$|[,;:]\s)",
-    re.I,
 )
 _LONGEST_FRAGMENT = 6
 _LONGEST_QUESTION = 400
@@ -80,16 +75,16 @@ def read_answer(
     for number, claim in enumerate(claims):
         particle = _PARTICLE.fullmatch(claim.statement) or _dropped_particle(claim, options)
         # Further on in a text, a yes may answer a question of the author's own.
-        is_answer = is_opening or not isinstance(report, str)
-        if claim.not_found or not ((particle and is_answer) or (is_opening and _is_fragment(claim.statement))):
+        is_short = (is_opening or not isinstance(report, str)) if particle else is_opening and _is_fragment(claim)
+        if claim.not_found or not is_short:
             is_opening = False
             continue
         detail = claim.statement
         if particle:
             detail = particle["rest"] if particle.string == claim.statement else claim.statement
             stance = options and ((options.no, options.yes) if particle["no"] else (options.yes, options.no))
-            stances[claim.span] = stance and (_sentence(stance[0]), _sentence(stance[1]))
-        statement = _stated(stance[0], detail) if stance else f"{asked}? {claim.statement}"
+            stances[claim.span] = stance and (sentence(stance[0]), sentence(stance[1]))
+        statement = stated(stance[0], detail) if stance else f"{asked}? {claim.statement}"
         claims[number] = msgspec.structs.replace(claim, statement=statement)
     return Answer(Report(read.text, claims), library, stances)
 
@@ -102,24 +97,10 @@ def _last_question(prompt: str) -> str:
 
 
 def _dropped_particle(claim: Claim, options: Polar | None) -> re.Match[str] | None:
-    """ "Of course," is left out of a statement as a courtesy, but to such a question it means yes."""
+    """An opening "Of course," is left out of a statement as a courtesy, but to such a question it means yes."""
     return _PARTICLE.fullmatch(claim.text) if options else None
 
 
-def _is_fragment(statement: str) -> bool:
+def _is_fragment(claim: Claim) -> bool:
+    statement = claim.statement
     return len(statement.split()) <= _LONGEST_FRAGMENT and not has_verb(statement) and not statement.endswith(":")
-
-
-def _stated(stance: str, detail: str) -> str:
-    detail = detail.strip(" .!")
-    if (echo := _ECHO.match(detail)) and is_negated(echo[0]) == is_negated(stance):
-        detail = detail[echo.end() :]
-    if not detail:
-        return _sentence(stance)
-    if set(stems(stance)) <= set(stems(detail)) and is_negated(stance) == is_negated(detail):
-        return _sentence(detail)
-    return _sentence(f"{stance}: {detail}")
-
-
-def _sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}."

@@ -55,6 +55,8 @@ _FRENCH_PERSONS = {
     ("je", "dois"): ("vous", "devez"),
     ("je", "ai"): ("vous", "avez"),
     ("je", "suis"): ("vous", "êtes"),
+    ("vous", "êtes"): ("nous", "sommes"),
+    ("vous", "faites"): ("nous", "faisons"),
 }
 _NEGATION = re.compile(r"\b(?:not|never|no|pas|jamais|aucune?)\b|n't\b", re.I)
 
@@ -100,7 +102,8 @@ def _english(question: str) -> Polar | None:
     if is_negated(predicate.partition(" ")[0]):
         return None
     affirmed = "" if auxiliary == "do" else auxiliary
-    return Polar(_persons(f"{subject} {affirmed} {predicate}"), _persons(f"{subject} {auxiliary} not {predicate}"))
+    denied = re.sub(r"^(there \w+) not (?:an?|any) ", r"\1 no ", f"{subject} {auxiliary} not {predicate}")
+    return Polar(_persons(f"{subject} {affirmed} {predicate}"), _persons(denied.replace(" can not ", " cannot ")))
 
 
 def _subject_length(auxiliary: str, words: list[str]) -> int:
@@ -131,9 +134,12 @@ def _french(question: str) -> Polar | None:
     before, verb, pronoun = inverted["subject"], inverted["verb"].lower(), inverted["pronoun"].lower()
     if before and not before.endswith(", ") and pronoun.startswith(("il", "elle")) and not verb.startswith("y "):
         before, pronoun = "", before.strip()
+    if pronoun == "vous" and verb.endswith("ez"):
+        pronoun, verb = "nous", f"{verb[:-2]}ons"
     pronoun, verb = _FRENCH_PERSONS.get((pronoun, verb), (pronoun, verb))
     subject = before + ("cela" if pronoun == "ce" else pronoun)
-    return Polar(f"{subject} {verb}{inverted['rest']}", f"{subject} {_ne_pas(verb)}{inverted['rest']}")
+    denied = f"{subject} {_ne_pas(verb)}{inverted['rest']}"
+    return Polar(f"{subject} {verb}{inverted['rest']}", re.sub(r"\by a pas (?:une?|des) ", "y a pas de ", denied))
 
 
 def _uninverted(statement: str, is_french: bool) -> Polar | None:

@@ -1,0 +1,1 @@
+"""The checker as a service: over HTTP, and to MCP clients. Nothing here judges a claim."""
