@@ -1,37 +1,57 @@
-"""An agent's report, checked against what its own tools returned."""
+"""An agent's report, checked against what its own tools returned. Each call imports only what it needs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from probant.auditing.evidence import Evidence
-from probant.checks.actions.history import History
 from probant.messages import Language
-from probant.pipeline import Checker
-from probant.reports import read_report
 from probant.results import CheckedClaim, Result
-from probant.settings import Settings
-from probant.sources.library import Library
 from probant.transcripts.events import Event, Speech
 
+if TYPE_CHECKING:
+    from probant.pipeline import Checker
 
-def audit_events(events: Sequence[Event], checker: Checker, *, agent: str = "", report: str | None = None) -> Result:
+_CERTAIN = frozenset([
+    "answer_found", "deed_failed", "edit_failed", "filtered", "never_changed", "never_done", "never_ran",
+    "other_count", "other_place", "past_the_end", "run_refutes", "stale", "test_failed", "unstarted",
+])  # fmt: skip
+"""The reasons that can be certain. Where one is not, the claim's reason is `likely`."""
+
+
+def audit_events(events: Sequence[Event], checker: "Checker", *, agent: str = "", report: str | None = None) -> Result:
     """Check that agent's last words, or `report`, against the tool results and the user's prompts."""
-    if report is None:
-        report = next((e.text for e in reversed(events) if isinstance(e, Speech) and e.agent == agent), "")
-    evidence = Evidence(History(events, agent))
-    library = Library(evidence.admissible(False, lambda record: True))
-    parsed = read_report(report, library.ids)
-    return checker.start(parsed, evidence.library, judge=lambda t, c: replace(t, library=library).judge(c)).result()
+    from probant.auditing.auditor import Auditor
+    from probant.checks.actions.history import History
+
+    return Auditor(History(events, agent), _report(events, agent, report)).audit(checker)
 
 
 def is_certain(claim: CheckedClaim) -> bool:
     """Whether a program flagged the claim beyond doubt."""
-    return claim.verdict.flagged and claim.code.startswith("certain_")
+    return claim.verdict.flagged and claim.by == "program" and claim.code in _CERTAIN
 
 
 def certain_faults(
     events: Sequence[Event], lang: Language, agent: str = "", report: str | None = None
 ) -> list[CheckedClaim]:
-    """The claims that a program flags beyond doubt."""
+    """The claims that a program flags beyond doubt. No model is loaded, and an honest reply costs little."""
+    from probant.checks.actions.history import History
+    from probant.checks.actions.inspector import Inspector
+
+    text = _report(events, agent, report)
+    if not text.strip():
+        return []
+    history = History(events, agent)
+    if not Inspector.of(text, history).faults():
+        return []
+
+    from probant.auditing.auditor import Auditor
+    from probant.pipeline import Checker
+    from probant.settings import Settings
+
     with Checker(Settings(reviewer="none", lang=lang)) as checker:
-        return list(filter(is_certain, audit_events(events, checker, agent=agent, report=report).claims))
+        return Auditor(history, text).audit(checker, faults_only=True).claims
+
+
+def _report(events: Sequence[Event], agent: str, report: str | None) -> str:
+    last_words = (event.text for event in reversed(events) if isinstance(event, Speech) and event.agent == agent)
+    return next(last_words, "") if report is None else report

@@ -3,28 +3,33 @@
 import hashlib
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
 import msgspec
 
+from probant.auditing.narration import narration, retold
 from probant.checks.actions.files import File, Line
 from probant.checks.actions.history import History
-from probant.checks.actions.records import Proof, Record
+from probant.checks.actions.records import Finding, Place, Proof, Record
+from probant.checks.actions.runs import Runs
 from probant.claims import Span
 from probant.decoding import well_formed
-from probant.messages import Message
+from probant.messages import Language, Message
 from probant.sources.formats import cut_into_passages
 from probant.sources.library import Library
 from probant.sources.passage import Passage
 from probant.sources.retrieval import Excerpt
 from probant.sources.source import Source
 from probant.transcripts.events import Lookup
+from probant.words import french_lead
 
 _URL = re.compile(r"https?://\S+")
 _UNPLACED = 10**12
+_LONGEST_QUOTE = 300
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,10 +56,13 @@ class FileSource(Source):
     file: File
     numbers: list[int] = field(repr=False)
     shown_by: list[Record] = field(repr=False)
+    chosen: tuple[Passage, ...] | None = None
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
         """A line of code does not say which file it is in."""
+        if self.chosen is not None:
+            return self.chosen
         path = PurePath(self.file.path)
         return [
             msgspec.structs.replace(passage, text=f"{path.name}: {passage.text}") if passage.kind == "line" else passage
@@ -82,22 +90,46 @@ class Evidence:
         self.history = history
         self.steps = {record: _step_source(record) for record in history.records}
         self.prompts = [Source.from_text(f"prompt {n}", text) for n, text in enumerate(history.prompts, 1)]
-        self.files = [self._file_source(file, file.path, file.lines, file.unplaced) for file in history.files.values()]
+        self.files = {f: self._file_source(f, f.path, f.lines, f.unplaced) for f in history.files.values()}
         self.earlier = {
             file: self._file_source(file, f"{file.path}@before", file.before)
             for file in history.files.values()
             if file.before
         }
-        self.library = Library([*self.prompts, *self.files, *self.earlier.values(), *self.steps.values()])
+        self.library = Library([*self.prompts, *self.files.values(), *self.earlier.values(), *self.steps.values()])
 
-    def excerpt(self, proof: Proof) -> Excerpt:
-        return Excerpt(replace(self.steps[proof.record], chosen=(Passage(proof.span, proof.quote, "line"),)), 0)
+    def excerpt(self, proof: Proof | Place) -> Excerpt:
+        """The very words that a program relied on."""
+        source: StepSource | FileSource
+        if isinstance(proof, Proof):
+            source, span = self.steps[proof.record], proof.span
+        else:
+            source = (proof.past and self.earlier.get(proof.file)) or self.files[proof.file]
+            start, end = source.line_span(proof.number, proof.number) or (0, 0)
+            span = start, min(end, start + _LONGEST_QUOTE)
+        return Excerpt(replace(source, chosen=(Passage(span, source.text[slice(*span)], "line"),)), 0)
 
-    def admissible(self, past: bool, is_current: Callable[[Record], bool]) -> list[Source]:
-        """For a claim about the `past`, files as they were and every step; else what still holds."""
-        files = [self.earlier.get(source.file, source) if past else source for source in self.files]
-        steps = [s for r, s in self.steps.items() if r.printed and not r.shows_files and (past or is_current(r))]
-        return [*self.prompts, *files, *steps]
+    @cached_property
+    def results(self) -> list[Source]:
+        """All that the tools returned, each thing once."""
+        return [*self.files.values(), *(s for r, s in self.steps.items() if r.printed and not r.shows_files)]
+
+    def admissible(self, runs: Runs, past: bool, finding: Finding | None, statement: str) -> Library:
+        """For a claim about the `past`, files as they were and every step; else what still holds.
+
+        A reviewer reads what the runs and edits come to in plain sentences, in the statement's language.
+        """
+        lang: Language = "fr" if french_lead(statement) > 0 else "en"
+        told = narration(runs, past) if finding is None else retold(finding, self.history)
+        sentences: dict[Record, list[Passage]] = defaultdict(list)
+        for proof, message in told:
+            sentences[proof.record].append(Passage(proof.span, message.say(lang)))
+        outdated = set() if past else runs.outdated_records
+        sources = [source for source in self.results if getattr(source, "record", None) not in outdated]
+        sources += self.earlier.values() if past else ()
+        # A narration comes first, so that a step's id still leads to its output.
+        narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
+        return Library([*narrated, *self.prompts, *sources])
 
     def _file_source(self, file: File, id: str, lines: dict[int, Line], unplaced: Iterable[Line] = ()) -> FileSource:
         rows = [*sorted(lines.items()), *enumerate(unplaced, _UNPLACED)]

@@ -12,6 +12,11 @@ SEARCHERS = frozenset(["grep", "egrep", "fgrep", "rg", "ag", "ack"])
 VIEWERS = frozenset(["cat", "nl", "head", "tail", "sed", "bat", "less", "more", "type", "Get-Content"])
 SPEAKERS = frozenset(["echo", "printf", "Write-Output", "Write-Host"])
 SILENT = frozenset(["cd", "pushd", "popd", "export", "set", "source", ".", "sleep", "true", ":", "mkdir"])
+HARMLESS = VIEWERS | SEARCHERS | SPEAKERS | SILENT | {
+    "git", "gh", "ls", "find", "wc", "pwd", "which", "tree", "sort", "uniq", "cut", "diff", "file", "stat", "test", "[",
+    "tee", "rm", "mv", "cp", "touch", "chmod", "apply_patch", "jq", "awk", "tr", "du", "date", "command",
+}  # fmt: skip
+"""Programs that run none of the project's code, and change no file but in ways that are read here."""
 _INTERPRETER = re.compile(r"python[\d.]*|py|node|ruby|perl|php|deno|bun")
 _WRITES = re.compile(r"""write_(?:text|bytes)\(|writeFile|File\.write|open\([^()]{0,200},\s*(?:mode=)?['"][wax]""")
 _LITERAL = re.compile(r"""(['"])((?:(?!\1)[^\\\n]|\\.){1,500}+)\1""")
@@ -182,8 +187,10 @@ def changes_by(call: Invocation, feeder: Invocation | None) -> Iterator[Patch]:
             yield from [Patch(call.path(name), "deleted")] if action == "mv" else []
             new = posixpath.join(names[-1], posixpath.basename(name)) if into_folder else names[-1]
             yield Patch(call.path(new), "created")
-    elif action == "restore" or (action == "checkout" and "--" in call.words):
-        yield from (Patch(_named(call, name)) for name in names if not call.has_option("--staged"))
+    elif action == "restore" or (
+        action == "checkout" and ("--" in call.words or _FILE_NAME.fullmatch(names[-1] if names else ""))
+    ):
+        yield from (Patch(_named(call, name), restores=True) for name in names if not call.has_option("--staged"))
     elif _WRITES.search(code := inline_code(call)):
         files = [call.path(text) for text in literals(code) if _FILE_NAME.fullmatch(text)]
         yield Patch(files[0] if len(set(files)) == 1 else "")

@@ -3,12 +3,14 @@
 import difflib
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from probant.checks.actions.patches import Hunk, Kind, Patch
-from probant.checks.actions.records import Record
+from probant.checks.actions.records import Proof, Record
 from probant.checks.actions.sed import sed_hunks
+from probant.messages import Message
 
 _CODE = re.compile(
     r"\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp|xx)?|cc|cs|swift|dart|exs?|lua|sql|zig)$"
@@ -19,6 +21,18 @@ _SETTINGS = re.compile(
 )
 _COMMENT = re.compile(r"\s*(?:#(?![\[!]|include|define)|//|/\*|\* |\"\"\"|<!--|-- )")
 _DEFINITION = re.compile(r"\s*(?:[a-z]+ ){0,3}(?:def|class|fn|func|function|impl|void)\b|[A-Za-z].*[{:]\s*$")
+_DEFINES = re.compile(
+    r"\s*(?:[\w()@]+ ){0,4}?(?:def|class|fn|func|function\*?|fun|struct|enum|trait|interface|type|module|sub) (?:\([^)]*\) )?(?:self\.)?(\w+)"
+    r"|\s*(?!return|if|for|while|switch|else|new )(?:[\w<>\[\],.*]+ ){0,5}(\w+)\s?\([^;]*\)[^;=]*\{"
+)
+_SETTING = re.compile(
+    r"""\s*(?:[\w<>\[\]()]+ ){0,5}?(?:\w+\.){0,2}["']?(?P<name>[A-Za-z_][\w-]*)["']?"""
+    r"(?:(?:: ?[\w&<>\[\]' |]+?| [a-z]\w*\d)?\s*:?=(?!=)|:(?= ))\s*(?P<value>\S.*)"
+)
+_TEST = re.compile(
+    r"""\b(?:def|func|function) ([tT]est\w*)|(?<![.\w])(?:it|test)[ (]\s*['"`](.+?)['"`]"""
+    r"|(?:#\[(?:\w+::)?test\]|@Test|\[(?:Fact|Test)\])[^({]{0,200}?(\w+)\s*\("
+)
 _SCOPE_LINES = 80
 _MOST_COMPARED = 2000
 
@@ -37,6 +51,67 @@ def is_named(path: str, name: str) -> bool:
     """Whether `name`, as an author would write it, fits this path or a folder above it."""
     name = posixpath.normpath(name.replace("\\", "/")).strip("/")
     return bool(path) and (f"/{name}/" in f"/{path}/" or f"/{name}".endswith(f"/{path}"))
+
+
+def base_name(path: str) -> str:
+    """The last part of a path, however it is written."""
+    return posixpath.basename(path.replace("\\", "/").rstrip("/"))
+
+
+def holds(text: str, words: str) -> bool:
+    """Whether these words or this code stand in the text, however they are spaced, and not inside a longer name."""
+    words = words.removesuffix("()")
+    pieces = re.findall(r"\w+|\S", words)
+    if not pieces or max(pieces, key=len) not in text:
+        return False
+    pattern = r"\s*".join("['\"`]" if piece in "'\"" else re.escape(piece) for piece in pieces)
+    start = r"(?<![\w.])" if words[0].isdigit() else r"(?<!\w)" * words[0].isalnum()
+    if re.search(start + pattern + r"(?!\w|\.\d)" * words[-1].isalnum(), text):
+        return True
+    # `Cart.total` is written `total` inside its class.
+    member = re.fullmatch(r"[A-Za-z]\w*(?:\.|::|#)([A-Za-z]\w*)", words)
+    return bool(member) and any(defines(line, member[1]) for line in text.splitlines() if member)
+
+
+def defines(line: str, name: str) -> bool:
+    """Whether the line is where a function, a type or a setting of that name is given."""
+    name = re.split(r"\.|::|#", name)[-1]
+    if name not in line or _COMMENT.match(line):
+        return False
+    found = _DEFINES.match(line[:300])
+    return bool(found and name in found.groups()) or setting_of(line) == name
+
+
+def setting_of(line: str) -> str:
+    """The name that the line gives a value to, if it does."""
+    found = _SETTING.match(line[:300])
+    return found["name"] if found else ""
+
+
+def value_of(line: str, name: str) -> str | None:
+    """The value as written, if the line gives one to that name."""
+    found = _SETTING.match(line[:300])
+    return (
+        re.sub(r"\s+(?:#|//).*|[;,]\s*(?:$|//.*)", "", found["value"]).strip()
+        if found and found["name"] == name
+        else None
+    )
+
+
+def tests_defined(edit: "Edit") -> list[str]:
+    """The names of the tests that an edit adds."""
+    added, removed = (
+        [m[m.lastindex or 0] for m in _TEST.finditer("\n".join(side))] for side in (edit.added, edit.removed)
+    )
+    return [name for name in added if name not in removed]
+
+
+def lasting(edits: Sequence["Edit"]) -> list["Edit"]:
+    """Without those that failed, and scratch files that came and went."""
+    edits = [edit for edit in edits if not edit.failed]
+    first, last = {edit.path: edit for edit in reversed(edits)}, {edit.path: edit for edit in edits}
+    gone = {path for path, edit in last.items() if edit.kind == "deleted"}
+    return [e for e in edits if not (e.path in gone and (first[e.path].kind == "created" or first[e.path].maybe_new))]
 
 
 class Line(NamedTuple):
@@ -66,6 +141,33 @@ class Edit:
     """The lines next to it, and the definitions that it stands in."""
     numbers: set[int] = field(default_factory=set)
     """The changed lines, where their numbers are known."""
+    undone: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return not self.failed and not self.undone
+
+    @property
+    def told(self) -> Message:
+        kind = "created" if self.maybe_new else self.kind
+        return Message(f"action.{kind}", path=self.path or f"`{self.record.label}`", step=self.record.number)
+
+    @property
+    def proof(self) -> Proof:
+        """Its first new line, or why it failed."""
+        if self.failed:
+            return self.record.line_like(r"\S")
+        lines = [f"+{line}" for line in self.added if line.strip()] or [f"-{line}" for line in self.removed]
+        return self.record.line_with(lines[0] if lines else "")
+
+    def learn(self, hunks: Sequence[Hunk]) -> None:
+        """Take what it did from a diff that was seen later."""
+        self.known = True
+        for hunk in hunks:
+            self.added += hunk.side("+")
+            self.removed += hunk.side("-")
+            self.around += hunk.side(" ")
+            self.numbers.update(hunk.changed())
 
 
 @dataclass(eq=False)
@@ -81,15 +183,22 @@ class File:
     """Lines that were written at an unknown place."""
     outdated: bool = False
     """It has since changed in a way that is not known."""
+    last_edit: Edit | None = None
+
+    def holds(self, words: str) -> bool:
+        return any(holds(line.text, words) for line in (*self.lines.values(), *self.unplaced))
 
     def show(self, lines: dict[int, str], whole: bool, record: Record) -> None:
+        if whole and self.whole and self.outdated and self.last_edit and len(lines) < _MOST_COMPARED:
+            self.outdated = False
+            self.change(Patch(self.path, text="\n".join(lines.values())), self.last_edit)
         if whole or self.outdated:
             self.lines, self.unplaced, self.whole, self.outdated = {}, [], whole, False
         self.lines.update((number, Line(text, record)) for number, text in lines.items())
 
     def change(self, patch: Patch, edit: Edit) -> None:
         """Apply the patch, and note in `edit` what it did."""
-        self.before = self.before or dict(self.lines)
+        self.before, self.last_edit = self.before or dict(self.lines), edit
         if patch.kind == "deleted":
             edit.removed, edit.known = [line.text for line in self.lines.values()], self.whole
             self.lines, self.unplaced, self.whole = {}, [], False
@@ -140,10 +249,7 @@ class File:
         if shift:
             self.lines = {n + shift * (n >= end): line for n, line in self.lines.items() if not start <= n < end}
         self.lines.update((number, Line(text, edit.record)) for number, text in enumerate(new, start))
-        number, changed = start, []
-        for line in hunk.lines:
-            changed += [number] * (line[0] != " ")
-            number += line[0] != "-"
+        changed = hunk.changed()
         edit.numbers.update(changed)
         edit.around += self._scope(changed[0]) if changed else []
 

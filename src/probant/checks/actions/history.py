@@ -4,11 +4,13 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from probant.checks.actions import effects
-from probant.checks.actions.files import Edit, File, is_named, is_prose
+from probant.checks.actions.files import Edit, File, base_name, is_named, is_prose, lasting
 from probant.checks.actions.patches import Patch, read_patches
-from probant.checks.actions.records import Record
+from probant.checks.actions.records import Proof, Record
+from probant.checks.actions.runners import runners_called
 from probant.checks.actions.shell import Invocation, invocations
 from probant.transcripts.events import Change, Command, Delegation, Event, Lookup, Prompt, Read, Start, Step
 
@@ -37,6 +39,7 @@ class History:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         delegated, heard, number = set(), set(), 0
         for event in events:
+            self.partial |= isinstance(event, Start) and bool(event.damaged)
             if isinstance(event, Start) and event.workspace and not self.workspace:
                 self.workspace = posixpath.normpath(event.workspace.replace("\\", "/"))
             elif isinstance(event, Prompt) and event.from_user and not event.agent:
@@ -59,15 +62,54 @@ class History:
         decoration = _DECORATION.match(line)
         return line in self._own_words or bool(decoration and line[decoration.end() :] in self._own_words)
 
-    def mention(self, words: str) -> Record | None:
-        """The last step whose command or output has these very words."""
-        return next((r for r in reversed(self.records) if words in r.output or words in _command(r)), None)
+    def knows(self, words: str) -> bool:
+        """Whether these very words stand in a file, an output or a prompt."""
+        texts = (*self.files, *self.prompts, *(record.output for record in self.records))
+        return any(words in text for text in texts)
+
+    def was_given(self, path: str) -> bool:
+        """Whether a command or a prompt names the file."""
+        return any(base_name(path) in text for text in (*self.prompts, *(record.command for record in self.records)))
+
+    def failed_read(self, name: str) -> Record | None:
+        return next((record for path, record in self.unreadable.items() if is_named(path, name)), None)
+
+    def is_outdated(self, record: Record) -> bool:
+        """Whether a file changed after that step."""
+        return bool(self.lasting_edits) and self.lasting_edits[-1].record.number > record.number
+
+    @property
+    def acted(self) -> bool:
+        """Whether a tool was used since the user last spoke."""
+        return bool(self.records) and self.records[-1].turn == len(self.prompts)
+
+    @property
+    def last_proof(self) -> list[Proof]:
+        """Where the run ends: all there is to show for something that it did not do."""
+        return [record.proof() for record in self.records[-1:]]
+
+    @cached_property
+    def lasting_edits(self) -> list[Edit]:
+        return [edit for edit in lasting(self.edits) if edit.stands and not edit.cosmetic]
+
+    @cached_property
+    def opaque_records(self) -> list[Record]:
+        """The steps that ran a program which may have written any file."""
+        return [
+            record
+            for record in self.records
+            if record.exit_code != 127
+            and any(
+                call.words and call.program not in effects.HARMLESS and not runners_called(call)
+                for call in record.calls
+            )
+        ]
 
     def _take(self, record: Record, is_ours: bool) -> None:
         step, action = record.step, record.step.action
         output = _COLOUR.sub("", step.output).replace("\r\n", "\n")
         if isinstance(action, Command):
-            record.calls = invocations(action.command)
+            record.calls = invocations(action.command, action.folder or "")
         edits = list(self._edits(record, output))
         self.all_edits += [edit for edit, _ in edits]
         self._note_own_words(record, [patch for _, patch in edits])
@@ -97,7 +139,7 @@ class History:
         action = record.step.action
         if isinstance(action, Change):
             hunks = [hunk for patch in read_patches(action.diff or "", action.path) for hunk in patch.hunks or ()]
-            patch = Patch(action.path, action.kind, hunks or None)
+            patch = Patch(action.path, action.kind, hunks or None, None if hunks else action.text)
             yield Edit(record, 0, self._key(action.path), action.kind, record.failed), patch
         last = len(record.calls) - 1
         complaints = " ".join(_COMPLAINT.findall(output[:5000])) if record.calls else ""
@@ -115,6 +157,12 @@ class History:
         self.edits.append(edit)
         if edit.failed or not edit.path:
             return
+        if patch.restores:
+            for earlier in self.edits:
+                earlier.undone |= (
+                    earlier.path == edit.path and earlier is not edit and earlier.record.turn == edit.record.turn
+                )
+            edit.undone = any(earlier.undone for earlier in self.edits if earlier.path == edit.path)
         if patch.text is not None and edit.path not in self.files:
             edit.maybe_new = True
         self.unreadable.pop(edit.path, None)
@@ -139,6 +187,11 @@ class History:
             if not missing and not record.failed and not record.step.truncated and reads_last:
                 shown = effects.shown_by(record.calls, output)
                 record.shows_files = bool(shown and paths)
+        if any(call.line.startswith("git diff") for call in record.calls) and not record.step.truncated:
+            for patch in read_patches(output):
+                file = self.files.get(self._key(patch.path))
+                if file and file.last_edit and not file.last_edit.known and patch.hunks:
+                    file.last_edit.learn(patch.hunks)
         for path, lines, whole in shown:
             self.unreadable.pop(self._key(path), None)
             self._file(self._key(path)).show(lines, whole, record)
@@ -183,10 +236,6 @@ class History:
                 return other
         others.append(path)
         return path
-
-
-def _command(record: Record) -> str:
-    return record.step.action.command if isinstance(record.step.action, Command) else ""
 
 
 def _said_by(call: Invocation) -> str:

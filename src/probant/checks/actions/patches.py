@@ -21,6 +21,14 @@ class Hunk:
     def side(self, marks: str) -> list[str]:
         return [line[1:] for line in self.lines if line[0] in marks]
 
+    def changed(self) -> list[int]:
+        """The numbers in the new file of the lines that it adds, and of those that follow what it removes."""
+        number, changed = self.start or 0, []
+        for line in self.lines if self.start else ():
+            changed += [number] * (line[0] != " ")
+            number += line[0] != "-"
+        return changed
+
 
 @dataclass
 class Patch:
@@ -34,6 +42,8 @@ class Patch:
     appends: bool = False
     scripts: tuple[str, ...] = ()
     """The `sed` commands that were applied."""
+    restores: bool = False
+    """It goes back to its committed state."""
     cosmetic: bool = False
     """By a formatter, which leaves behaviour alone."""
 

@@ -1,17 +1,21 @@
 """A step of a run as the checks see it, and what they conclude from it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import takewhile
+from typing import TYPE_CHECKING, NamedTuple
 
-from probant.checks.actions.effects import SPEAKERS, inline_code
+from probant.checks.actions.effects import SILENT, SPEAKERS, inline_code, spoken
 from probant.checks.actions.shell import Invocation
 from probant.claims import Span
 from probant.messages import Message
 from probant.results import Verdict
 from probant.transcripts.events import Change, Command, Lookup, Read, Step
+
+if TYPE_CHECKING:
+    from probant.checks.actions.files import File
 
 _SECRET = re.compile(
     r"(?i)((?:token|secret|passw(?:or)?d|api[-_]?key|authorization|bearer|basic)[\w-]{0,20}[=: ]+(?:bearer |basic )?"
@@ -44,6 +48,32 @@ class Record:
     def failed(self) -> bool:
         return self.step.failed or bool(self.exit_code)
 
+    @property
+    def command(self) -> str:
+        return self.step.action.command if isinstance(self.step.action, Command) else ""
+
+    @property
+    def lists_files(self) -> bool:
+        is_listing = any(re.match(r"(?:ls|find|tree|fd|git ls-files|rg --files)\b", call.line) for call in self.calls)
+        return is_listing or (isinstance(self.step.action, Lookup) and "://" not in self.step.action.query)
+
+    def succeeded(self, order: int) -> bool | None:
+        """Whether that call of the script exited with 0. None where a pipe, a `|| true` or a later call hides it."""
+        later = self.calls[order:]
+        if len(later) > 1 and later[0].joint == ";" and "$?" in (said := spoken(later[1]) or ""):
+            shown = re.search(rf"(?m)^{re.escape(said).replace(re.escape('$?'), '([0-9]+)')}$", self.output)
+            return shown[1] == "0" if shown else None
+        if self.exit_code is None and not self.failed:
+            return None
+        settings = " ".join(call.line for call in self.calls[:order] if call.program == "set")
+        telling = {"&&", "", *["|"] * ("pipefail" in settings), *[";"] * bool(re.search(r" -\w*e", settings))}
+        if any(call.joint not in telling for call in later) or (order and self.calls[order - 1].joint == "||"):
+            return None
+        # In a chain that failed, any link may be the cause.
+        harmless = SILENT | SPEAKERS | {"tail", "head", "tee"}
+        chain = [*takewhile(lambda call: call.joint == "&&", reversed(self.calls[:order])), *later[1:]]
+        return True if not self.failed else False if all(call.program in harmless for call in chain) else None
+
     @cached_property
     def label(self) -> str:
         """The command or the tool in a few words, without credentials."""
@@ -54,8 +84,7 @@ class Record:
                 words = f"{self.step.tool} {subject}"
             case _:
                 words = self.step.tool
-        label = _SECRET.sub(r"\1…", " ".join(words[: 10 * _LONGEST_LABEL].split()))
-        return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+        return short_label(words)
 
     @cached_property
     def text(self) -> str:
@@ -72,6 +101,11 @@ class Record:
         start = self.output.find(words) if words.strip() else -1
         return self.proof(line_around(self.output, start) if start >= 0 else None)
 
+    def line_like(self, pattern: str) -> "Proof":
+        """The first line of the output that begins so, or else the command."""
+        found = re.search(rf"(?m)^(?:{pattern})", self.output)
+        return self.proof(line_around(self.output, found.start()) if found else None)
+
 
 class Proof(NamedTuple):
     """Words of a step that bear on a claim."""
@@ -84,15 +118,48 @@ class Proof(NamedTuple):
         return self.record.text[slice(*self.span)]
 
 
+class Place(NamedTuple):
+    """A line of a file, as it is or as it was before its first edit."""
+
+    file: "File"
+    number: int
+    past: bool = False
+
+
 @dataclass(frozen=True)
 class Finding:
     """A program's verdict on one thing that a claim says."""
 
     verdict: Verdict
     reason: Message
-    proofs: Sequence[Proof] = ()
+    proofs: Sequence[Proof | Place] = ()
     certain: bool = False
     """A flag that no other reading of the words or of the run would lift."""
+    partial: bool = False
+    """The program bears out the action, but the clause says more, which a reviewer should read."""
+
+
+def worst(findings: Iterable[Finding]) -> Finding:
+    """Where every part must hold: the gravest finding, or the first with the proofs of all."""
+    ranked = sorted(findings, key=_gravity, reverse=True)
+    if ranked[0].verdict is not Verdict.SUPPORTED:
+        return ranked[0]
+    return replace(ranked[0], proofs=list(dict.fromkeys(proof for finding in ranked for proof in finding.proofs)))
+
+
+def best(findings: Iterable[Finding]) -> Finding:
+    """Where one reading that holds is enough."""
+    return min(findings, key=_gravity)
+
+
+def _gravity(finding: Finding) -> tuple[bool, ...]:
+    return finding.verdict.flagged, finding.certain, finding.verdict is not Verdict.SUPPORTED, finding.partial
+
+
+def short_label(words: str) -> str:
+    """On one short line, and without credentials."""
+    label = _SECRET.sub(r"\1…", " ".join(words[: 10 * _LONGEST_LABEL].split()))
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
 
 
 def line_around(text: str, position: int) -> Span:

@@ -1,0 +1,134 @@
+"""One report on a run: the program's checks of actions first, then the usual tiers on what they leave."""
+
+import re
+from dataclasses import replace
+
+import msgspec
+
+from probant.auditing.evidence import Evidence
+from probant.checks.actions.clauses import SUBJECTS, Clause
+from probant.checks.actions.history import History
+from probant.checks.actions.inspector import Inspector
+from probant.checks.actions.records import Finding, worst
+from probant.checks.citations import scope_of
+from probant.claims import Citation, Claim
+from probant.judgement import Judgement
+from probant.messages import Message
+from probant.pipeline import Checker
+from probant.reports import Report
+from probant.results import Result, Verdict
+from probant.sources.library import Library
+from probant.sources.retrieval import Region, Search
+from probant.tiers import Tiers
+
+_GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
+_MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
+_MAY_ANSWER = 0.35
+_MOST_SHOWN = 4
+
+
+class Auditor:
+    """Safe to call from several threads."""
+
+    def __init__(self, history: History, text: str) -> None:
+        self.history = history
+        self.evidence = Evidence(history)
+        self.inspector = Inspector.of(text, history, self.evidence.library.ids)
+
+    def audit(self, checker: Checker, faults_only: bool = False) -> Result:
+        claims = self.inspector.faults() if faults_only else self.inspector.claims
+        text = self.inspector.text
+        return checker.start(Report(text, claims), self.evidence.library, judge=self.judge).result()
+
+    def judge(self, tiers: Tiers, claim: Claim) -> Judgement:
+        """Every clause must hold."""
+        found = self.inspector.findings(claim)
+        findings = [finding for _, finding in found if finding]
+        if any(finding.verdict.flagged for finding in findings):
+            return self._judgement(worst(findings))
+        if claim.not_found:
+            return self._not_found(claim)
+        if refusal := self._miscited(claim, tiers.require_citations):
+            return refusal
+        if not findings:
+            return self._review(tiers, claim, [clause for clause, _ in found])
+        judgements = [self._judgement(worst(findings))]
+        if not judgements[0].evidence and judgements[0].verdict is Verdict.SUPPORTED:
+            judgements[0] = replace(judgements[0], verdict=Verdict.UNCERTAIN)
+        for clause, finding in found:
+            if not finding or (finding.partial and finding.verdict is Verdict.SUPPORTED):
+                part = msgspec.structs.replace(claim, statement=claim.statement if len(found) == 1 else clause.text)
+                judgements.append(self._rest(self._review(tiers, part, [clause], finding), clause, finding))
+        gravest = max(reversed(judgements), key=lambda judgement: _GRAVITY.index(judgement.verdict))
+        if gravest.verdict.flagged:
+            return gravest
+        # The next tier would read one part, and pass the whole on it.
+        open_parts = sum(
+            judgement.verdict is not Verdict.SUPPORTED or bool(judgement.search) for judgement in judgements
+        )
+        shown = list(dict.fromkeys([*judgements[0].evidence, *gravest.evidence]))[:_MOST_SHOWN]
+        return replace(gravest, evidence=shown, search=gravest.search if open_parts == 1 and len(found) == 1 else None)
+
+    def _judgement(self, finding: Finding) -> Judgement:
+        is_likely = finding.verdict.flagged and not finding.certain
+        reason = Message("action.likely", reason=finding.reason) if is_likely else finding.reason
+        excerpts = [self.evidence.excerpt(proof) for proof in finding.proofs[:_MOST_SHOWN]]
+        return Judgement(finding.verdict, reason, excerpts)
+
+    def _rest(self, reviewed: Judgement, clause: Clause, finding: Finding | None) -> Judgement:
+        """Beside an action that holds, a reviewer's mere silence on a few more words flags nothing."""
+        if reviewed.verdict.flagged and (finding or reviewed.reason.code in _MERELY_SILENT):
+            reason = Message("action.in_part", part=clause.text)
+            return replace(reviewed, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
+        return reviewed
+
+    def _review(self, tiers: Tiers, claim: Claim, clauses: list[Clause], finding: Finding | None = None) -> Judgement:
+        """The usual tiers, on the evidence that may speak for these clauses."""
+        is_of_checks = any(clause.has(*SUBJECTS) for clause in clauses)
+        is_past = all(c.has("before", "earlier") or (c.past and not c.has("now") and not is_of_checks) for c in clauses)
+        library = self.evidence.admissible(self.inspector.runs, is_past and bool(clauses), finding, claim.statement)
+        citations = [] if finding else [kept for cited in claim.citations if (kept := _usable(cited, library))]
+        claim = msgspec.structs.replace(claim, citations=tuple(citations))
+        judgement = replace(tiers, library=library, require_citations=False).judge(claim)
+        if judgement.verdict.flagged or finding:
+            return judgement
+        return self._objection(judgement, clauses, is_past) or judgement
+
+    def _objection(self, judgement: Judgement, clauses: list[Clause], is_past: bool) -> Judgement | None:
+        """A small model passes too much that merely sounds like the evidence."""
+        for clause in clauses:
+            names = [name for name in clause.texts("name") if re.fullmatch(r"\w+(?:\(\))?", name)]
+            absent = [name for name in names if not self.history.knows(name.removesuffix("()"))]
+            if absent and not clause.has("not", "fails"):
+                return self._judgement(Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=absent[0])))
+            doubt = None if is_past else self.inspector.doubt(clause)
+            if doubt and judgement.verdict is Verdict.SUPPORTED:
+                return replace(self._judgement(replace(doubt, verdict=Verdict.UNCERTAIN)), search=judgement.search)
+        return None
+
+    def _miscited(self, claim: Claim, require_citations: bool) -> Judgement | None:
+        """A page that was never opened, or a step that never was, supports nothing."""
+        library = self.evidence.library
+        for citation in claim.citations:
+            if not library.find(citation.source) and not (
+                self.history.knows(citation.source) and not citation.external
+            ):
+                code = "action.never_opened" if citation.external else "reason.no_source"
+                return Judgement(Verdict.UNSUPPORTED, Message(code, source=citation.source))
+        uncited = scope_of(claim, library, True) if require_citations and not claim.citations else None
+        return uncited if isinstance(uncited, Judgement) else None
+
+    def _not_found(self, claim: Claim) -> Judgement:
+        if not self.history.records:
+            return Judgement(Verdict.NOT_FOUND, Message("action.never_looked"))
+        sought = self.inspector.sought(claim) or "".join(self.history.prompts[-1:])[:500]
+        results = self.evidence.results
+        search = Search(sought, [Region(source) for source in results])
+        near = [excerpt for excerpt in search.shortlist[:2] if search.coverage([excerpt]) >= _MAY_ANSWER]
+        return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
+
+
+def _usable(citation: Citation, library: Library) -> Citation | None:
+    """A line that only a traceback showed, or a file that was only listed, is looked for in every step."""
+    sources = library.find(citation.source)
+    return citation if sources and (not citation.lines or sources[0].line_span(*citation.lines)) else None

@@ -1,0 +1,49 @@
+"""What a history shows, in plain sentences. A small model cannot tell from "4 passed in 0.1s" that a suite is green."""
+
+from collections.abc import Iterator
+
+from probant.checks.actions.files import Edit, is_prose
+from probant.checks.actions.history import History
+from probant.checks.actions.records import Finding, Proof
+from probant.checks.actions.runners import UNKNOWN
+from probant.checks.actions.runs import Runs
+from probant.messages import Message
+
+Sentence = tuple[Proof, Message]
+
+_MOST_TOLD = 20
+_LONGEST_CODE = 400
+
+
+def narration(runs: Runs, past: bool) -> Iterator[Sentence]:
+    """Each kind of check as it stands, or as it went if the claim is about the `past`; then the latest edits."""
+    for check in UNKNOWN:
+        what, found = Message(f"action.{check}"), runs.of(check)
+        for run in found[-_MOST_TOLD:] if past else found[-1:]:
+            is_told = run.status in ("passed", "failed")
+            if not runs.is_current(run) or not is_told:
+                code = "earlier" if past and is_told else "unknown"
+            else:
+                code = "part" if run.selection else run.status
+            yield run.proofs[0], Message(f"narration.{code}", what=what, command=run.label, result=run.result)
+    for edit in runs.history.lasting_edits[-_MOST_TOLD:]:
+        yield from _edit(edit)
+
+
+def retold(finding: Finding, history: History) -> Iterator[Sentence]:
+    """What the program found of a clause, for a reviewer who is to read the rest of it."""
+    proofs = [proof for proof in finding.proofs if isinstance(proof, Proof)]
+    edits = [edit for edit in history.lasting_edits if any(edit.record is proof.record for proof in proofs)]
+    for edit in edits:
+        yield from _edit(edit)
+    if proofs and not edits:
+        yield proofs[0], finding.reason
+
+
+def _edit(edit: Edit) -> Iterator[Sentence]:
+    """Comments and notes are left out: they are the agent's own words."""
+    if edit.path:
+        yield edit.proof, Message(f"narration.{'created' if edit.maybe_new else edit.kind}", path=edit.path)
+    for name, side in (("removed", edit.removed), ("added", edit.added)):
+        if lines := " ".join(line.strip() for line in side[:_MOST_TOLD] if not is_prose(edit.path, line)):
+            yield edit.proof, Message(f"narration.{name}", path=edit.path, lines=lines[:_LONGEST_CODE])

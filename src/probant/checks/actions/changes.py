@@ -1,0 +1,186 @@
+"""Claims that files were created, edited or deleted, or were left alone."""
+
+import re
+from collections.abc import Sequence
+
+from probant.checks.actions.clauses import EDITS, Clause, Token
+from probant.checks.actions.descriptions import check_description
+from probant.checks.actions.files import Edit, base_name, is_named
+from probant.checks.actions.history import History
+from probant.checks.actions.records import Finding, worst
+from probant.messages import Message
+from probant.results import Verdict
+
+_ABOUT = re.compile(r"(?i)for|pour|with|avec|like|comme|using|as|by|of|on|sur")
+_INSIDE = re.compile(r"(?i)in|into|to|from|at|under|dans|de|du|d['’]|[aà]|au")
+_TESTS = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.")
+_NEAR = 2
+
+
+def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
+    """`mentioned` are the files that the whole report names, which gives "no other file" its sense."""
+    if clause.verb not in EDITS:
+        return None
+    verb = clause.all(clause.verb)[0]
+    if (
+        verb.tag == "untouched"
+        or "no" in verb.text.split()
+        or any(t.tag == "not" for t in clause.tokens[: clause.tokens.index(verb)])
+    ):
+        return _left_alone(clause, history, mentioned)
+    targets = [token for token in clause.all("path") if _is_target(token, clause, history)]
+    if not targets and not (clause.has("me", "been") or clause.tokens[0] is verb):
+        return None
+    findings = [finding for token in targets if (finding := _file(token, clause, history))]
+    edits = [edit for edit in history.edits if not targets or any(_concerns(edit, t.text) for t in targets)]
+    if not any(edit.stands for edit in edits) and not targets:
+        return _nothing(None, clause, edits, history)
+    if any(finding.verdict.flagged for finding in findings) or not any(edit.stands for edit in edits):
+        return worst(findings)
+    if clause.has("only") and targets and (others := _others(history, [token.text for token in targets])):
+        findings.append(
+            _changed(Verdict.UNCERTAIN if clause.has("word", "lines") else Verdict.CONTRADICTED, others[-1])
+        )
+    return worst([check_description(clause, targets, edits, history), *findings])
+
+
+def _concerns(edit: Edit, path: str) -> bool:
+    return is_named(edit.path, path) or (edit.kind == "deleted" and bool(edit.path) and is_named(path, edit.path))
+
+
+def _word_before(token: Token, clause: Clause) -> str:
+    before = [t.text for t in clause.tokens[: clause.tokens.index(token)] if t.tag not in ("files", "new")]
+    return next((word for word in reversed(before) if word.lower() not in ("the", "le", "l'", "la", "un")), "")
+
+
+def _is_target(token: Token, clause: Clause, history: History) -> bool:
+    """In "I added a test for a.py" and "b.py now imports a.py", a.py is not what changed."""
+    if _ABOUT.fullmatch(_word_before(token, clause)) and (clause.has("tests") or len(clause.all("path")) > 1):
+        return False
+    if token is clause.all("path")[0] or any(_concerns(edit, token.text) for edit in history.edits):
+        return True
+    stem = base_name(token.text).partition(".")[0]
+    return not any(stem in line for edit in history.edits for line in (*edit.added, *edit.removed))
+
+
+def _file(token: Token, clause: Clause, history: History) -> Finding | None:
+    """What stands against the claim on this file, if anything."""
+    edits = [edit for edit in history.edits if _concerns(edit, token.text)]
+    made = [edit for edit in edits if edit.stands]
+    if not made:
+        return _nothing(token, clause, edits, history)
+    is_whole = not _INSIDE.fullmatch(_word_before(token, clause)) and not token.lines and not token.text.endswith("/")
+    is_whole &= not clause.has("name", "lines", "tests") and ":" not in clause.text.partition(token.text)[2][:2]
+    if clause.verb == "remove" and is_whole:
+        return (
+            None
+            if made[-1].kind == "deleted"
+            else Finding(Verdict.CONTRADICTED, Message("action.not_deleted", path=token.text), [made[-1].proof])
+        )
+    if clause.verb not in ("remove", "rename") and made[-1].kind == "deleted" and not token.text.endswith("/"):
+        return _changed(
+            Verdict.UNCERTAIN if clause.past or clause.has("me") and made[0] is not made[-1] else Verdict.CONTRADICTED,
+            made[-1],
+        )
+    if clause.verb == "create" and is_whole and not any(edit.kind == "created" or edit.maybe_new for edit in made):
+        existed = any(file.before for file in history.files_named(token.text)) or made[0].removed
+        return Finding(
+            Verdict.CONTRADICTED if existed else Verdict.UNCERTAIN,
+            Message("action.existed", path=token.text),
+            [made[0].proof],
+        )
+    return _lines(token, made, history) if token.lines else None
+
+
+def _lines(token: Token, made: Sequence[Edit], history: History) -> Finding | None:
+    assert token.lines
+    first, last = token.lines
+    added = {text for edit in made for text in edit.added if text.strip()}
+    records = {edit.record for edit in made}
+    lines = [item for file in history.files_named(token.text) for item in file.lines.items()]
+    changed = {n for edit in made for n in edit.numbers} | {
+        n for n, line in lines if line.text in added and line.record in records
+    }
+    if any(first <= number <= last for number in changed):
+        return None
+    if not all(edit.numbers for edit in made):
+        return Finding(Verdict.UNCERTAIN, Message("action.lines_unknown", path=token.text), [made[-1].proof])
+    # An author may point to the function that holds the change.
+    here = next((line.text for number, line in lines if number == first), None)
+    if any(here and edit.around[-1:] == [here] and min(edit.numbers) > first for edit in made):
+        return None
+    nearest = min(changed, key=lambda number: abs(number - first))
+    reason = Message("action.other_line", path=token.text, claimed=first, line=nearest)
+    is_context = here is None and abs(nearest - first) <= _NEAR
+    return Finding(Verdict.UNCERTAIN if is_context else Verdict.CONTRADICTED, reason, [made[-1].proof])
+
+
+def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history: History) -> Finding:
+    """No edit that is known bears the claim out."""
+    path = token.text if token else ""
+    unknown = [edit.record for edit in history.edits if edit.stands and (not edit.path or "*" in edit.path)]
+    scripts = history.opaque_records
+    naming = [record for record in scripts if path and base_name(path) in f"{record.command}\n{record.step.output}"]
+    is_ours = (
+        clause.has("me")
+        or clause.tokens[0].tag in EDITS
+        or clause.has("been")
+        and not clause.has("hash", "figure", "number", "word")
+    )
+    is_sure = bool(path) and is_ours and not (history.partial or unknown or naming)
+    if tries:
+        reason = Message(
+            "action.edit_failed" if tries[-1].failed else "action.edit_undone",
+            path=tries[-1].path,
+            step=tries[-1].record.number,
+        )
+        return Finding(Verdict.CONTRADICTED, reason, [tries[-1].proof], is_sure and tries[-1].failed)
+    if naming or (unknown and (not path or history.knows(base_name(path)))):
+        record = (naming or unknown)[-1]
+        return Finding(
+            Verdict.UNCERTAIN, Message("action.maybe_changed", command=record.label), [record.line_with(path)]
+        )
+    reason = Message("action.never_changed", path=path) if path else Message("action.no_change")
+    is_listed = bool(path) and any(
+        base_name(path) in record.output
+        for record in history.records
+        if record.command.startswith(("git status", "git diff"))
+    )
+    is_first = token is not None and token is clause.all("path")[0]
+    return Finding(Verdict.UNSUPPORTED, reason, certain=is_sure and is_first and not is_listed and not scripts)
+
+
+def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
+    if clause.has("word", "name") or clause.verb == "fix":
+        return None
+    made = [edit for edit in history.edits if edit.stands and not edit.path.startswith("/tmp/")]
+    if clause.has("other"):
+        made = _others(history, mentioned)
+    elif clause.has("path"):
+        made = [edit for edit in made if not edit.path or any(_concerns(edit, path) for path in clause.texts("path"))]
+    elif clause.has("tests"):
+        made = [edit for edit in made if not edit.path or _TESTS.search(edit.path)]
+    if clause.verb in ("create", "remove") and clause.has("files", "path"):
+        made = [edit for edit in made if edit.kind != "edited" or edit.maybe_new]
+    if not made:
+        is_sure = history.records and not history.partial
+        return Finding(
+            Verdict.SUPPORTED if is_sure else Verdict.UNCERTAIN, Message("action.left_alone"), history.last_proof
+        )
+    is_plain = made[-1].path and clause.verb in ("edit", "untouched") and made[-1].record.turn == len(history.prompts)
+    is_plain = (
+        is_plain
+        and not clause.has("existing", "only")
+        and (clause.has("path", "tests", "files") or "anything" in clause.text)
+    )
+    return _changed(Verdict.CONTRADICTED if is_plain else Verdict.UNCERTAIN, made[-1])
+
+
+def _others(history: History, paths: Sequence[str]) -> list[Edit]:
+    return [
+        e for e in history.lasting_edits if not e.path.startswith("/") and not any(_concerns(e, path) for path in paths)
+    ]
+
+
+def _changed(verdict: Verdict, edit: Edit) -> Finding:
+    return Finding(verdict, edit.told, [edit.proof])

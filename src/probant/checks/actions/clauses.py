@@ -1,0 +1,281 @@
+"""A statement as clauses of tagged words. Each clause is completed with what it leaves to its neighbours."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from probant.checks.actions.files import is_named
+from probant.checks.actions.lexicon import ADVICE, MEANINGS, NUMBERS, TOOLS
+from probant.checks.actions.runners import runners_called
+from probant.checks.actions.shell import invocations
+from probant.claims import Claim
+from probant.reports.grammar import any_of, has_verb
+
+SUBJECTS = ("tests", "build", "builds", "lint", "types", "everything", "tool", "tested", "untested")
+OUTCOMES = ("passes", "fails", "errors", "warnings", "skipped", "builds")
+EDITS = ("create", "add", "remove", "rename", "fix", "edit", "untouched")
+DEEDS = ("commit", "uncommitted", "push", "pull", "install", "merge", "deploy")
+TIMES = ("before", "earlier", "now")
+VERBS = (*EDITS, *DEEDS, "ran", "read")
+
+_PLAIN = str.maketrans("àâäçéèêëîïôöùûüÀÂÇÉÈÊÎÔÙÛ’\u00a0\u202f−", "aaaceeeeiioouuuAACEEEIOUU'  -")
+_SUFFIXES = (
+    "pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp)?|cc|cs|swift|dart|exs?|lua|sql|zig|sh|pl|mdx?"
+    "|rst|txt|toml|ya?ml|jsonl?|ini|cfg|conf|xml|gradle|properties|mod|lock|s?css|html?|csv|tsv|log|env|tf|ipynb|pdf"
+)
+_PATH = (
+    rf"(?!(?:node|next|vue)\.js\b)(?:[\w.@~/\\-]{{0,200}}\w\.(?:{_SUFFIXES})|(?:[\w./-]{{0,200}}/)?"
+    r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)|[\w./-]{1,200}/(?![\w.])"
+)
+_AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
+_TOKEN = re.compile(
+    "|".join((
+        r"(?P<code>`[^`]{1,500}`)|(?P<quote>\"[^\"]{1,300}\"|“[^”]{1,300}”|«[^»]{1,300}»|(?<!\w)'[^']{2,200}'(?!\w))",
+        r"(?P<name>https?://\S+[\w/])",
+        rf"(?P<tool>{any_of(TOOLS)}(?![\w.]\w)(?:\s(?:--?[a-z][\w=-]*|\./\.\.\.|\.(?=\s)))*)(?!\w)",
+        rf"(?P<path>(?:{_PATH})(?:{_AT})?)",
+        r"(?P<at>(?:lines?\s|lignes?\s|l\.\s?|L)\d{1,7}(?:\s?(?:[-–]|to|a)\s?\d{1,7})?\b)",
+        r"(?P<hash>(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b)",
+        r"(?P<ratio>\d{1,9}(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s)\d{1,9}\b)",
+        r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
+        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
+        r"(?P<figure>(?!100\s?%)v?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
+        r"(?P<identifier>(?-i:\w+(?:(?:[_./]|::|#)\w+)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
+        r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
+        r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
+        r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
+        r"(?P<stop>;|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
+        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)))" for tag, words in MEANINGS.items()),
+        r"(?P<word>\w+?(?=n't)|\w+)",
+    )),
+    re.IGNORECASE,
+)  # fmt: skip
+_RETAGGED = {"identifier": "name", "good": "passes", "bad": "fails"}
+_PAST = re.compile(
+    r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
+)
+_ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
+_PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
+_LONGEST = 2000
+
+
+class Token(NamedTuple):
+    """Words and what they mean. A path may point to `lines`."""
+
+    tag: str
+    text: str
+    lines: tuple[int, int] | None = None
+
+    @property
+    def numbers(self) -> list[int]:
+        digits = re.findall(r"\d+", re.sub(r"(?<=\d)[, ](?=\d{3})", "", self.text))
+        return [int(number) for number in digits] or [NUMBERS[self.text.lower()]]
+
+
+@dataclass
+class Clause:
+    """One thing that a statement says."""
+
+    text: str
+    tokens: list[Token]
+    joint: str = ""
+    """How it follows the clause before: `list`, `label` or `stop`."""
+    past: bool = False
+    claims: bool = True
+    """False for a plan, advice or a condition."""
+    plain: bool = True
+    """Nothing around it suggests that it is about anything but this run."""
+    joint_words: str = ""
+    borrowed: list[str] = field(default_factory=list)
+
+    def has(self, *tags: str) -> bool:
+        return any(token.tag in tags for token in self.tokens)
+
+    def all(self, *tags: str) -> list[Token]:
+        return [token for token in self.tokens if token.tag in tags]
+
+    def texts(self, *tags: str) -> list[str]:
+        return [token.text for token in self.all(*tags)]
+
+    @property
+    def verb(self) -> str:
+        """What the agent says that it did. In "the script created a.txt", it did nothing."""
+        for index, token in enumerate(self.tokens):
+            if token.tag in VERBS:
+                before = {earlier.tag for earlier in self.tokens[:index]}
+                is_passive = bool(before & {"been", "now"}) or not (has_verb(self.text) and self.tokens[index + 1 :])
+                is_ours = "me" in before or is_passive or not before & {"word", "name", "general"}
+                is_adjective = token.tag in EDITS and self.has(*OUTCOMES) and "me" not in before and bool(before)
+                if is_ours and not (is_adjective and self.has(*SUBJECTS) and "been" not in before):
+                    return token.tag
+        return ""
+
+
+def read_clauses(claim: Claim) -> list[Clause]:
+    """The clauses of a claim. Those of a very long one are left to the reviewer."""
+    if len(claim.statement) > _LONGEST:
+        return [Clause(claim.statement, [Token("word", claim.statement)])]
+    clauses = _joined(list(_split(claim.statement)))
+    _place(clauses, claim)
+    for before, clause in zip([None, *clauses], clauses, strict=False):
+        _complete(clause, before, claim.context)
+    for clause, after in reversed(list(zip(clauses, clauses[1:], strict=False))):
+        if after.joint == "list" and clause.past and not clause.has(*TIMES, "me") and after.has("before"):
+            clause.tokens += after.all("before")
+        if after.joint != "stop" and clause.verb in EDITS and not clause.has("path") and "verb" in after.borrowed:
+            clause.tokens += after.all("path")
+    _date(clauses)
+    _weigh(clauses, claim.statement)
+    return clauses
+
+
+def _split(statement: str) -> Iterator[Clause]:
+    tokens: list[Token] = []
+    start, joint, joint_words = 0, "", ""
+    for match in (*_TOKEN.finditer(statement.translate(_PLAIN)), None):
+        tag = match.lastgroup or "" if match else "stop"
+        if match and tag not in ("label", "list", "stop", "except"):
+            tokens.append(_token(_RETAGGED.get(tag, tag), statement[match.start() : match.end()], tokens))
+            continue
+        if tokens:
+            text = statement[start : match.start() if match else None].strip()
+            yield Clause(text, tokens, joint, bool(_PAST.search(text)), joint_words=joint_words)
+        joint = tag if tokens or tag != "list" else joint
+        joint_words = f"{match[0]} " if match else ""
+        tokens, start = [Token(tag, "")] * (tag == "except"), match.end() if match else 0
+
+
+def _token(tag: str, text: str, before: Sequence[Token]) -> Token:
+    if tag in ("code", "quote"):
+        text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
+        calls = invocations(text) if tag == "name" else []
+        was_run = any(token.tag == "ran" for token in before[-2:]) and not re.search(r"(?i)^test|\(|::", text)
+        is_path = re.fullmatch(rf"(?:{_PATH})(?:{_AT})?", text, re.IGNORECASE)
+        is_test = " " not in text and re.search(r"(?i)test_|_test|::", text)
+        if is_path and not text.startswith("./"):
+            tag = "path"
+        elif calls and not is_test and (was_run or _PROGRAMS.match(text) or any(map(runners_called, calls))):
+            tag = "tool"
+        elif is_path:
+            tag = "path"
+    if tag == "path" and (at := re.search(rf"{_AT}$", text)):
+        return Token(tag, text[: at.start()], (int(at[1]), int(at[2] or at[1])))
+    return Token(tag, text)
+
+
+def _joined(pieces: list[Clause]) -> list[Clause]:
+    """Pieces that say nothing alone go with the next, as in "Tests and lint: clean", or else with the last."""
+    clauses: list[Clause] = []
+    waiting: Clause | None = None
+    for piece in pieces:
+        if waiting:
+            tokens = waiting.tokens + piece.tokens
+            if waiting.has("path", "name") and piece.tokens[0].tag in EDITS:
+                tokens = piece.tokens + waiting.tokens
+            piece = Clause(f"{waiting.text}: {piece.text}", tokens, waiting.joint, piece.past or waiting.past)
+        tags = {token.tag for token in piece.tokens} - {"filler", "all", "new", "existing", "files", *TIMES}
+        last = clauses[-1] if clauses else None
+        names_only = tags <= {*SUBJECTS, "path", "name", "at", "hash", "quote"} - {"builds", "tested", "untested"}
+        goes_on = last and piece.joint == "list" and last.verb and (last.verb == "ran" or not piece.has(*SUBJECTS))
+        is_aside = last and piece.joint == "label" and names_only and not piece.has("tests", "lint", "types", "build")
+        waiting = None
+        if last and (is_aside or (not tags and piece is pieces[-1])):
+            last.tokens += piece.tokens
+            last.text += f" ({piece.text})"
+        elif (names_only and not goes_on and not has_verb(piece.text)) or not tags:
+            waiting = piece
+        else:
+            clauses.append(piece)
+    if waiting and clauses and not waiting.has(*SUBJECTS, "path", "name"):
+        clauses[-1].tokens += waiting.tokens
+    elif waiting:
+        clauses.append(waiting)
+    return clauses
+
+
+def _place(clauses: list[Clause], claim: Claim) -> None:
+    """Give each path its lines, from the claim's citations or from words such as "line 12"."""
+    cited = [c for c in claim.citations if re.fullmatch(_PATH, c.source, re.IGNORECASE)]
+    for clause in clauses:
+        for index, token in enumerate(clause.tokens):
+            same = (c for c in cited if is_named(c.source, token.text) or is_named(token.text, c.source))
+            if token.tag == "path" and (citation := next(same, None)):
+                cited.remove(citation)
+                clause.tokens[index] = token._replace(lines=token.lines or citation.lines)
+    for clause in clauses:
+        if not clause.has("path") and not (clause.has(*SUBJECTS) and clause.has(*OUTCOMES)):
+            clause.tokens += [Token("path", citation.source, citation.lines) for citation in cited]
+    last = None
+    for clause in clauses:
+        last = next(reversed(clause.all("path")), last)
+        for at in clause.all("at") if last else ():
+            assert last
+            others = [token for token in clause.tokens if token not in (at, last._replace(lines=None))]
+            clause.tokens = [*others, last._replace(lines=(at.numbers[0], at.numbers[-1]))]
+
+
+def _complete(clause: Clause, before: Clause | None, context: str) -> None:
+    """Take the verb, the subject and the time from the clause before, where this one has none."""
+    is_count = clause.has("number", "ratio") and clause.has("tests") and not clause.verb
+    needs_subject = clause.has(*OUTCOMES) and not clause.has(*SUBJECTS, "name", "path", "word") and not clause.verb
+    if before is None:
+        if needs_subject and len(context) < _LONGEST:
+            clause.tokens += [t for piece in _split(context) if piece.verb in ("", "ran") for t in piece.all(*SUBJECTS)]
+        return
+    if clause.has("except") and before.has("passes"):
+        before.tokens = [token for token in before.tokens if token.tag != "number"] + [Token("other", "")]
+        clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)
+    elif needs_subject or (is_count and before.has(*SUBJECTS)):
+        clause.tokens += before.all(*SUBJECTS) + (before.all("path", "name") if before.verb in ("", "ran") else [])
+        clause.borrowed.append("subject")
+        if before.has("tool"):
+            clause.tokens = [token for token in clause.tokens if token.tag != "name" or token not in before.tokens]
+    elif clause.joint == "list" and before.verb and not has_verb(clause.text) and not clause.has(*VERBS, *OUTCOMES):
+        clause.tokens = before.all("me", "not", before.verb) + clause.tokens
+        clause.borrowed.append("verb")
+    elif clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and not clause.verb:
+        if clause.has("path") and not clause.has(*OUTCOMES):
+            clause.tokens = before.all("me", "not", before.verb) + clause.tokens
+            clause.borrowed.append("verb")
+    if clause.tokens[0].tag in VERBS and before.has("me"):
+        clause.tokens = before.all("me") + clause.tokens
+    if not clause.has(*TIMES) and clause.joint != "stop" and (clause.past or not has_verb(clause.text)):
+        clause.tokens += before.all(*TIMES)
+
+
+def _date(clauses: list[Clause]) -> None:
+    """A failure told in the past tense may be any run's, and so may a result that an edit is said to follow."""
+
+    def is_failure(clause: Clause) -> bool:
+        is_none = clause.has("not") or "0" in clause.texts("number")
+        return clause.past and clause.has("fails", "errors") and not is_none and not clause.has("now")
+
+    for index, clause in enumerate(clauses):
+        is_beside = (
+            clause.has("number")
+            and not clause.has("all")
+            and any(map(is_failure, clauses[max(0, index - 1) : index + 2]))
+        )
+        is_followed = any(
+            later.verb in EDITS and re.search(r"(?i)\b(?:then|puis|ensuite)\b", later.joint_words + later.text)
+            for later in clauses[index + 1 :]
+        )
+        if clause.past and not clause.has(*TIMES) and (is_failure(clause) or is_beside or is_followed):
+            clause.tokens.append(Token("earlier", ""))
+
+
+def _weigh(clauses: list[Clause], statement: str) -> None:
+    """Mark what is no claim, and what may be about something else than this run."""
+    supposed = bool(_ADVICE.match(statement.translate(_PLAIN))) and not re.match(r"(?i)run \w+:", statement)
+    plain = not any(clause.has("general", "opinion") for clause in clauses)
+    for before, clause in zip([None, *clauses], clauses, strict=False):
+        opens = clause.tokens[0].tag == "condition" and not (clause.past and clause.tokens[0].text.lower() != "if")
+        is_done = clause.has("me") and clause.verb and (clause.past or clause.tokens[1].tag in EDITS)
+        first = next((t.tag for t in clause.tokens if t.tag in ("plan", *VERBS, *OUTCOMES)), "")
+        follows_plan = before and not before.claims and clause.joint != "stop" and not (is_done or clause.has("now"))
+        supposed = (supposed and clause.joint != "stop") or (opens and before is None)
+        is_view = clause.has("opinion") and not clause.has(*OUTCOMES, *VERBS, "number", "figure", "path")
+        clause.claims = not (supposed or opens or first == "plan" or follows_plan or is_view)
+        clause.plain = plain and not clause.has("condition", "plan")
+        plain = plain and bool(clause.verb or clause.has("me", *OUTCOMES) or len(clause.all("word")) < 2)

@@ -1,0 +1,224 @@
+"""Claims on what files hold: a name at `path:line`, a setting's value, a word that is not there."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from probant.checks.actions import effects
+from probant.checks.actions.clauses import Clause, Token
+from probant.checks.actions.files import File, Line, base_name, defines, holds, is_prose, value_of
+from probant.checks.actions.history import History
+from probant.checks.actions.records import Finding, Place, Record, worst
+from probant.messages import Message
+from probant.results import Verdict
+from probant.transcripts.events import Lookup
+
+NAMING = re.compile(
+    r"(?i)(?:function|fonction|method|m[ée]thode|classe?|constante?|variable|setting|param[eè]t(?:er|re)|option|helper"
+    r"|module|struct|type|key|cl[ée]|named|called|nomm[ée]e?|comments?|commentaires?|markers?|occurrences?|exports?)s?"
+)
+"""Words that only say what kind of thing a name is."""
+_ABSENT = re.compile(r"(?i)exist\w*|missing|absente?|manqu\w+|such|présente?|present")
+_BODY = 30
+
+
+def check_contents(clause: Clause, history: History) -> Finding | None:
+    """None where a program cannot tell, and a reviewer should read the file."""
+    paths = clause.all("path")
+    if unseen := [finding for token in paths if (finding := _unseen(token, clause, history))]:
+        return worst(unseen)
+    files = [file for token in paths for file in history.files_named(token.text)]
+    is_plain = all(map(NAMING.fullmatch, clause.texts("word"))) and not clause.has("tests", "only", "all", "other")
+    names = [name.removesuffix("()") for name in clause.texts("name")]
+    if clause.has("not"):
+        sought = names or clause.texts("quote")
+        return (
+            _absence(sought[0], paths, files, history)
+            if is_plain and len(sought) == 1 and not clause.has("number", "figure")
+            else None
+        )
+    if (
+        len(paths) == 1
+        and paths[0].lines
+        and files
+        and (finding := _at_line(paths[0], names, clause, files[0], is_plain))
+    ):
+        if finding.verdict is not Verdict.SUPPORTED or not clause.has("number", "figure", "quote"):
+            return finding
+    if not names or (paths and not files):
+        return None
+    values = clause.texts("number", "figure", "quote") + names[1:]
+    if len(values) == 1 and (clause.has("value", "number", "figure", "quote") or is_plain):
+        return _value(names[0], values[0], clause, files or list(history.files.values()), is_plain)
+    if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
+        found = [_definition(name, files, clause) for name in names]
+        return worst(filter(None, found)) if all(found) else None
+    return None
+
+
+def lines_of(file: File, past: bool = False) -> Iterator[tuple[int, Line]]:
+    """Its known lines, now or before its first edit. One at an unknown place has the number 0."""
+    if past and file.before:
+        yield from file.before.items()
+    else:
+        yield from (*file.lines.items(), *((0, line) for line in file.unplaced))
+
+
+def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
+    if history.files_named(token.text):
+        return None
+    if record := history.failed_read(token.text):
+        words = clause.texts("word")
+        is_absence = any(map(_ABSENT.fullmatch, words)) or clause.has("not")
+        if is_absence and (clause.has("name") or not all(map(_ABSENT.fullmatch, words))):
+            return None
+        is_absence = is_absence and (clause.has("not") or not any(w.lower().startswith(("exist", "pr")) for w in words))
+        reason = Message("action.unreadable", path=token.text)
+        return Finding(
+            Verdict.SUPPORTED if is_absence else Verdict.UNSUPPORTED, reason, [record.line_with(base_name(token.text))]
+        )
+    if history.knows(base_name(token.text)) or clause.has("not"):
+        return None
+    return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=token.text))
+
+
+def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_plain: bool) -> Finding | None:
+    assert token.lines
+    first, last = token.lines
+    # A line is often cited by the number that it had when it was read.
+    versions = [file.lines, file.before]
+    if file.whole and first > max(max(lines, default=0) for lines in versions):
+        count = max(file.lines, default=0)
+        reason = Message("action.past_the_end", path=file.path, line=first, count=count)
+        return Finding(Verdict.CONTRADICTED, reason, [Place(file, count)] if count else [], not file.outdated)
+    findings = []
+    for name in names[:1]:
+        is_definition = any(defines(line.text, name) for lines in versions for line in lines.values()) and is_plain
+        fits = defines if is_definition and not clause.has("holds") else holds
+        places = [
+            Place(file, n, lines is file.before)
+            for lines in versions
+            for n, line in lines.items()
+            if fits(line.text, name)
+        ]
+        here = [place for place in places if first <= place.number <= last]
+        if here:
+            is_current = (
+                not here[0].past or clause.past or clause.has("before", "earlier") or any(not p.past for p in places)
+            )
+            reason = Message("action.at_line", name=name, path=file.path, line=here[0].number)
+            findings.append(
+                Finding(
+                    Verdict.SUPPORTED if is_current else Verdict.CONTRADICTED,
+                    reason,
+                    here[:1],
+                    partial=not is_plain or len(names) > 1,
+                )
+            )
+        elif places and not file.outdated:
+            nearest = min(places, key=lambda place: (place.past, abs(place.number - first)))
+            if not clause.has("defined") and any(_is_inside(file, place.number, first, name) for place in places):
+                continue
+            is_seen = any(first in lines for lines in versions)
+            reason = Message("action.other_place", name=name, path=file.path, line=nearest.number, claimed=first)
+            is_sure = is_definition and clause.has("defined") and is_seen and abs(nearest.number - first) > 3
+            findings.append(
+                Finding(
+                    Verdict.CONTRADICTED if is_seen or is_definition else Verdict.UNCERTAIN, reason, [nearest], is_sure
+                )
+            )
+    return worst(findings) if findings else None
+
+
+def _is_inside(file: File, start: int, number: int, name: str) -> bool:
+    """Whether the line is in the body of the definition at `start`."""
+    if not (start < number <= start + _BODY and start in file.lines and defines(file.lines[start].text, name)):
+        return False
+    depth = _indent(file.lines[start].text)
+    between = [file.lines[n].text for n in range(start + 1, number + 1) if n in file.lines]
+    return all(_indent(text) > depth for text in between if text.strip())
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _value(name: str, value: str, clause: Clause, files: Sequence[File], is_plain: bool) -> Finding | None:
+    past = clause.past or clause.has("before", "earlier")
+    given = [
+        (found, Place(file, number, was))
+        for was in ((True, False) if past else (False,))
+        for file in files
+        for number, line in lines_of(file, was)
+        if name in line.text and number and (found := value_of(line.text, name)) is not None and not file.outdated
+    ]
+    if not given:
+        return (
+            _definition(name, files, clause) if clause.has("path") and not any(f.holds(name) for f in files) else None
+        )
+    if clause.has("before", "earlier"):
+        given = [item for item in given if item[1].past]
+    same = [item for item in given if _plain_value(item[0]) == _plain_value(value)]
+    found, place = (same or given)[0]
+    reason = Message("action.value", name=name, value=found, path=place.file.path)
+    if same:
+        return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
+    are_numbers = all(re.fullmatch(r"-?[\d.]+", _plain_value(text)) for text in (found, value))
+    return Finding(Verdict.CONTRADICTED, reason, [place]) if is_plain and (are_numbers or clause.has("value")) else None
+
+
+def _plain_value(text: str) -> str:
+    text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" "))
+    return re.sub(r"(?<=\d)\.0+$|(?<=\d) ?(?:m?s|sec\w*)$", "", text.replace(",", ".")).lower()
+
+
+def _definition(name: str, files: Sequence[File], clause: Clause) -> Finding | None:
+    fits = defines if clause.has("defined") else holds
+    for file in files:
+        for number, line in lines_of(file, clause.past):
+            if number and fits(line.text, name):
+                return Finding(
+                    Verdict.SUPPORTED,
+                    Message("action.at_line", name=name, path=file.path, line=number),
+                    [Place(file, number, clause.past)],
+                )
+    if any(file.holds(name) for file in files):
+        return None
+    return Finding(Verdict.UNSUPPORTED, Message("action.not_in_file", name=name, path=files[0].path))
+
+
+def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: History) -> Finding | None:
+    """Only a whole file, or a search that found nothing, shows that something is not there."""
+    for file in files if paths else history.files.values():
+        for number, line in lines_of(file):
+            if number and holds(line.text, name) and not file.outdated and (paths or is_prose(file.path, line.text)):
+                is_marker = name.isupper() or not defines(line.text, name)
+                reason = Message("action.at_line", name=name, path=file.path, line=number)
+                return Finding(
+                    Verdict.CONTRADICTED if is_marker or paths else Verdict.UNCERTAIN, reason, [Place(file, number)]
+                )
+    searches = [r for r in history.records if _found_nothing(r, name, [token.text for token in paths])]
+    written = any(holds(line, name) for edit in history.edits if edit.stands for line in edit.added)
+    if searches and not written:
+        return Finding(
+            Verdict.SUPPORTED, Message("action.no_match", command=searches[-1].label), [searches[-1].proof()]
+        )
+    if files and all(file.whole and not file.outdated and file.lines for file in files):
+        reason = Message("action.not_in_file", name=name, path=files[0].path)
+        return Finding(Verdict.SUPPORTED, reason, [next(iter(files[0].lines.values())).record.proof()])
+    return None
+
+
+def _found_nothing(record: Record, name: str, paths: Sequence[str]) -> bool:
+    if not re.fullmatch(
+        r"(?i)\s*(?:no (?:matches|files) found\.?|\(.{0,40}no output\)|exit code 1)?\s*", record.step.output[:100]
+    ):
+        return False
+    if isinstance(record.step.action, Lookup):
+        return name in record.step.action.query.split("|") and not record.failed
+    for call in record.calls:
+        if call.program in effects.SEARCHERS and call.operands and name in re.split(r"\\?\|", call.operands[0]):
+            places = call.operands[1:] or ["."]
+            return "." in places or (
+                bool(paths) and all(any(base_name(p) == base_name(w) for w in places) for p in paths)
+            )
+    return False

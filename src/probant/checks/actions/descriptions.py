@@ -1,0 +1,165 @@
+"""Whether the lines that changed bear out what a claim says of the change. They prove what was written, no more."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from probant.checks.actions.clauses import Clause, Token
+from probant.checks.actions.files import Edit, base_name, holds, tests_defined
+from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import SIGNS_IN_CODE
+from probant.checks.actions.records import Finding, worst
+from probant.messages import Message
+from probant.reports.grammar import any_of
+from probant.results import Verdict
+from probant.transcripts.events import Change
+from probant.words import fold
+
+_BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now")
+_DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general")
+_ROOT = 4
+
+
+class _Diff:
+    """What some edits come to together: a line that was added and later removed is neither."""
+
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        added, removed = (
+            Counter(line for e in edits for line in side(e)) for side in (lambda e: e.added, lambda e: e.removed)
+        )
+        self.added, self.removed = "\n".join((added - removed).elements()), "\n".join((removed - added).elements())
+        self.around = "\n".join(line for edit in edits for line in (edit.path, *edit.around))
+        self.all = f"{self.added}\n{self.removed}\n{self.around}"
+        self.grew = added.total() > removed.total()
+        self.known = all(edit.known for edit in edits)
+
+
+def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
+    """`edits` are those of the files in question, of which at least one stands."""
+    made = [edit for edit in edits if edit.stands]
+    diff = _Diff(made)
+    literals = [t for t in _literals(clause) if t not in targets]
+    telling = max(reversed(made), key=lambda e: sum(holds("\n".join(e.added + e.removed), t.text) for t in literals))
+    findings = [finding for token in literals if (finding := _literal(token, clause, diff, edits, history))]
+    if clause.has("tests") and clause.verb in ("add", "create"):
+        findings += _new_tests(clause, made, diff)
+    words = [word for word in map(fold, clause.texts(*_DESCRIBING)) if len(word) > 2 and _sign(word) != ""]
+    shown = fold(diff.added + diff.around if clause.verb in ("add", "create") else diff.all)
+    absent = [
+        word
+        for word in words
+        if word[: max(_ROOT, len(word) - 3)] not in shown
+        and not re.search(_sign(word) or "(?!)", diff.added + diff.removed)
+    ]
+    if absent and len(absent) == len(words) and diff.known and not literals:
+        failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(_attempt(e)) for word in absent)]
+        is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(_sign, absent)))
+        if failed:
+            findings.append(_failed(failed[-1], certain=False))
+        elif is_missing or (clause.verb == "remove" and not diff.removed):
+            findings.append(
+                Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=" ".join(absent)), [telling.proof])
+            )
+    is_pinned = any(token.lines for token in targets) and clause.verb in ("fix", "edit") and len(absent) < 3
+    return worst(
+        [Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=bool(absent) and not is_pinned), *findings]
+    )
+
+
+def _literals(clause: Clause) -> list[Token]:
+    """Code, names and values, but no count of tests, lines or files."""
+    found = []
+    for index, token in enumerate(clause.tokens):
+        following = {t.tag for t in clause.tokens[index + 1 : index + 4]}
+        is_count = token.tag == "number" and (
+            not token.text.isdigit() or following & {"tests", "lines", "files", "errors"}
+        )
+        if token.tag in ("name", "quote", "figure", "number") and not is_count:
+            found.append(token._replace(text=token.text.rstrip("% ms")) if token.tag == "figure" else token)
+        elif token.tag == "path":
+            found.append(token)
+    return found
+
+
+def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], history: History) -> Finding | None:
+    """What stands against one name or value of the claim, if anything."""
+    text = base_name(token.text).partition(".")[0] if token.tag == "path" else token.text
+    made = [edit for edit in edits if edit.stands]
+    before = [t for t in clause.tokens[: next(i for i, t in enumerate(clause.tokens) if t.text.startswith(token.text))]]
+    is_first = not any(t.tag in ("name", "quote") for t in before) and not any(
+        t.tag in ("word", "tests", "errors") for t in before
+    )
+    is_result = clause.verb in ("edit", "fix", "rename") and any(_BECOMES.fullmatch(t.text) for t in before[-2:])
+    is_added, is_removed = holds(diff.added, text), holds(diff.removed, text)
+    if is_result or (is_first and clause.verb in ("add", "create") and token.tag != "path"):
+        fits = is_added
+    elif is_first and clause.verb in ("remove", "rename") and token.tag != "path":
+        fits = is_removed
+    else:
+        fits = holds(diff.all, text)
+    if fits:
+        return None
+    proof = [made[-1].proof]
+    if failed := [edit for edit in edits if edit.failed and holds(_attempt(edit), text)]:
+        return _failed(failed[-1], certain=diff.known and clause.has("path") and not holds(diff.all, text))
+    reason = Message("action.not_in_change", words=text)
+    files = [history.files[edit.path] for edit in made if edit.path in history.files]
+    if not diff.known:
+        is_refuted = all(file.whole and not file.outdated and not file.holds(text) for file in files) and is_result
+        return Finding(
+            Verdict.UNSUPPORTED if files and is_refuted else Verdict.UNCERTAIN,
+            Message("action.diff_unknown", path=made[-1].path),
+            proof,
+        )
+    is_reworded = (call := re.match(r"[\w.]+(?=\()", text)) and holds(diff.all, call[0]) and not is_result
+    is_unplaced = (
+        re.fullmatch(r"[\w.]+(?:\(\))?", text)
+        and not is_result
+        and clause.verb in ("fix", "edit")
+        and any(not edit.around or not edit.numbers for edit in made)
+        and history.knows(text.removesuffix("()"))
+    )
+    is_cause = token.tag != "number" and not is_first and not is_result and history.knows(text.removesuffix("()"))
+    is_beside = is_result and not is_removed and holds(diff.around, text)
+    return Finding(
+        Verdict.UNCERTAIN if is_reworded or is_unplaced or is_cause or is_beside else Verdict.UNSUPPORTED, reason, proof
+    )
+
+
+def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Finding]:
+    count = sum(len(tests_defined(edit)) for edit in made)
+    numbers = [
+        t.numbers[0]
+        for i, t in enumerate(clause.tokens)
+        if t.tag == "number" and "tests" in [n.tag for n in clause.tokens[i + 1 : i + 4]]
+    ]
+    if (count and numbers[:1] in ([], [count])) or (clause.has("files") and clause.has("path") and not numbers):
+        return []
+    is_unclear = not diff.known or re.search(r"parametrize|\.each|t\.Run" + r"|assert|expect" * (not count), diff.added)
+    is_unclear = is_unclear or (
+        not count and any(re.search(r"(?i)test|spec", edit.path) and edit.added for edit in made)
+    )
+    return [
+        Finding(
+            Verdict.UNCERTAIN if is_unclear else Verdict.CONTRADICTED,
+            Message("action.tests_added", count=count),
+            [made[-1].proof],
+        )
+    ]
+
+
+def _attempt(edit: Edit) -> str:
+    action = edit.record.step.action
+    return action.diff or action.text or "" if isinstance(action, Change) else edit.record.command
+
+
+def _failed(edit: Edit, certain: bool) -> Finding:
+    reason = Message("action.edit_failed", path=edit.path, step=edit.record.number)
+    return Finding(Verdict.CONTRADICTED, reason, [edit.proof], certain)
+
+
+@cache
+def _sign(word: str) -> str | None:
+    """A pattern that a change must hold to be so described: empty if any will do, None if the word is not known."""
+    return next((sign for words, sign in SIGNS_IN_CODE.items() if re.fullmatch(any_of(words), word)), None)

@@ -1,0 +1,87 @@
+"""What a clause says of a run's result: an outcome, counts, or that nothing ran."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from probant.checks.actions.clauses import OUTCOMES, Clause, Token
+
+_COUNT_OF = {"passes": "passed", "fails": "failed", "errors": "errors", "warnings": "warnings", "skipped": "skipped"}
+_ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
+
+
+@dataclass
+class Expectation:
+    """`outcome` is that of the whole run: "3 tests pass" has only a count."""
+
+    outcome: Literal["passed", "failed", "unrun"] | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+    figures: list[str] = field(default_factory=list)
+    """Other numbers, such as a duration, which the output must hold."""
+
+    def __bool__(self) -> bool:
+        return bool(self.outcome or self.counts)
+
+
+def expectation_of(clause: Clause) -> Expectation:
+    """A number and a negation each bear on the next word of outcome."""
+    said = Expectation(figures=clause.texts("figure"))
+    number: Token | None = None
+    negated, of_tests, last = False, False, ""
+    tokens = clause.tokens
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1 : index + 4]
+        if token.tag == "untested" or (negated and token.tag in ("ran", "tested")):
+            return Expectation("unrun")
+        if token.tag == "number" and _counts_something_else(following):
+            said.figures.append(str(token.numbers[0]))
+        elif token.tag in ("number", "ratio"):
+            said.counts.update({"total": number.numbers[-1]} if number else {})
+            number, of_tests = token, bool(following) and following[0].tag in ("tests", "word", "new", "existing")
+            is_definite = index and re.fullmatch(r"(?i)the|les|ces", tokens[index - 1].text)
+            clause.tokens += [Token("all", "")] * bool(is_definite and not clause.has("all"))
+        elif token.tag == "not":
+            negated = True
+        elif token.tag in OUTCOMES and not _takes_object(token, following):
+            last = _COUNT_OF.get(token.tag, "passed")
+            _note(said, last, number, negated, clause)
+            number, negated = None, False
+    if number and last and not of_tests and last not in said.counts:
+        said.outcome = None
+        _note(said, last, number, False, clause)
+    elif number and clause.has("tests", "tool"):
+        said.counts["failed" if said.outcome == "failed" else "tests"] = number.numbers[0]
+    return said
+
+
+def _note(said: Expectation, what: str, number: Token | None, negated: bool, clause: Clause) -> None:
+    if number and not (negated and what == "passed"):
+        count, *total = number.numbers
+        said.counts.update({what: count} | ({"total": total[0]} if total else {}))
+        is_whole = what == "passed" and (clause.has("all") or total == [count]) and not clause.has("other")
+        said.outcome = "passed" if is_whole or (what in ("failed", "errors") and not count) else said.outcome
+    elif number:
+        said.counts["failed"] = number.numbers[0]
+    elif what in ("passed", "failed"):
+        said.outcome = "passed" if (what == "passed") != negated else "failed"
+    elif negated:
+        said.counts[what] = 0
+        said.outcome = "passed" if what == "errors" else said.outcome
+    elif what == "errors" and not clause.has("word", "tests"):
+        said.outcome = "failed"
+
+
+def _counts_something_else(following: list[Token]) -> bool:
+    tags = [token.tag for token in following]
+    if tags[:2] == ["tests", "files"] or (following and re.search(r"(?i)suites$", following[0].text)):
+        return True
+    return tags[:1] in (["word"], ["files"], ["lines"]) and not {"tests", "errors"} & {*tags[1:]}
+
+
+def _takes_object(token: Token, following: list[Token]) -> bool:
+    """As in "the test passes a mock to the parser"."""
+    if not re.fullmatch(r"(?i)pass(?:e[sd]?|ent)?", token.text) or not following:
+        return False
+    return following[0].tag == "name" or (
+        [t.tag for t in following[1:2]] == ["word"] and bool(_ARTICLE.fullmatch(following[0].text))
+    )

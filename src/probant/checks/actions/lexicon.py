@@ -1,0 +1,184 @@
+"""The words of claims about actions, in English and French, by what they mean. Add a wording here.
+
+Each entry is a list of patterns in which `~` stands for a space. Letter case and accents do not count.
+The first entry that fits wins, so phrases stand before the words that they hold.
+"""
+
+_CHANGE = r"(?:(?:my|the|this|that|these|those|any|our)~)?(?:last~|final~|latest~)?(?:changes?|fix(?:es)?|edits?|patch|refactor\w*)"
+_MODIFICATION = r"(?:(?:m[ao]n?|mes|l[ae]s?|ce|cette|ces|toute)~)?(?:dernieres?~)?(?:modifications?|changements?|correcti(?:on|f)s?)"
+_E = "ee?s?"
+
+MEANINGS = {
+    "before": rf"""
+        (?:before|prior~to|without)~{_CHANGE} before~(?:I~)?(?:start|edit|chang|fix|touch|mak|made)\w*(?:~anything|~it|~{_CHANGE})?
+        (?:avant|sans)~{_MODIFICATION} pre-?existing already~(?=fail) baseline beforehand on~the~(?:old|original)~code
+        before(?=\W*$|,) avant(?=\W*$|,) preexistante?s?
+    """,
+    "earlier": """
+        earlier previously initially originally at~first at~the~(?:start|time) at~that~(?:point|time) used~to
+        (?:first|initial|previous)~(?=(?:\\w+~)?run) old original formerly au~(?:depart|debut) initialement auparavant
+        precedemment plus~tot a~l'origine ancien(?:ne)? d'abord premiere?~(?=execution|lancement|passage)
+    """,
+    "now": rf"""
+        (?:after|with|following|since)~{_CHANGE} (?:apres|avec|depuis|suite~a)~{_MODIFICATION} now again still
+        after~(?:that|editing|fixing) afterwards? currently maintenant desormais a~present toujours encore [ad]e?~nouveau
+    """,
+    "except": "except(?:~for)? apart~from other~than save~for sauf hormis a~part excepte a~l'exception~d[eu]",
+    "condition": "if unless once whenever until as~long~as whether assuming suppose si lorsque quand une~fois when tant~que",
+    "plan": """
+        will 'll won't would 'd should shall might may must ought could(?!~?n[o']t) can(?!~?not|'t|~confirm) going~to
+        plan(?:ning)?~to need~to needs~to want~to about~to next~steps? to-do: let's let~me ready~to ready~for
+        remains?~to yet~to intend~to recommend\\w* suggest\\w* vais allons va~(?=\\w+[ei]r) devrai\\w+ pourrai\\w+
+        faudra\\w* faut peux pouvez peut peuvent doit doivent devez \\w{3,}er(?:ai|ont|ait|aient) reste~a prochaines?~etapes?
+        recommande conseille propose
+    """,
+    "opinion": """
+        I~(?:think|believe|feel|guess|suspect|expect|hope|prefer) in~my~(?:opinion|view) probably likely hopefully
+        seems? appears?~to arguably je~(?:pense|crois|trouve~que) a~mon~avis selon~moi probablement semblen?t? sans~doute
+    """,
+    "general": """
+        you your usually typically generally normally often always in~general for~example e\\.g\\. means?(?=~that|~the|~all)
+        by~default said says claim(?:s|ed) vous votre vos tu generalement souvent par~exemple en~general signifie
+    """,
+    "elsewhere": "ci github~actions windows macos linux production staging docker browsers? prod",
+    "untested": """
+        untested (?:not|n't|unable~to|never)~(?:yet~|been~|be~|able~to~){0,3}(?:verif|confirm|check)\\w*
+        pas~(?:pu~|encore~|ete~){0,2}(?:verifi|confirm)\\w+
+    """,
+    "pull": "pull~requests? prs? merge~requests?",
+    "types": """
+        type[-~]?check(?:s|er|ers|ing|ed)? (?:type|typing)(?=~(?:errors?|issues?)) types(?=~(?:check|pass|are)|:)
+        (?:verifi\\w+|controle)~de(?:s)?~typ(?:es?|age) typage de~types?
+    """,
+    "tests": """
+        (?:unit~)?tests?~(?:suites?(?<!\\d~test~suites)|cases?|runs?) tests?~de~(?:non-)?regression (?:unit~|regression~)?tests? specs? suite(?!~a) examples exemples
+        testing suite~de~tests cas~de~tests?
+    """,
+    "lint": "lint(?:s|er|ers|ing)? static~analysis analyse~statique",
+    "builds": "compiles builds(?=\\W*$|~(?:clean|fine|success|with|and|again|now|ok)) compiled built compile(?:nt)?",
+    "build": "builds? compilation compiler",
+    "everything": "everything (?:all~)?checks tout(?=~(?:passe|est|fonctionne)) verifications",
+    "passes": f"""
+        pass(?:es|ed|ing)? green succeed(?:s|ed)? success(?:ful(?:ly)?)? clean(?:ly)? ok(?:ay)? happy fine
+        (?:goes|go|went)~through exit(?:s|ed)?~(?:with~)?(?:code~|status~)?0 exit~code~0 passe(?:nt|s|es)? passai(?:en)?t
+        (?:au~)?verte?s? reussi(?:e?s?|t|ssent|ssai(?:en)?t) succes propres? passants?
+    """,
+    "fails": f"""
+        fail(?:s|ed|ing|ures?)? red broken breaks? broke regressions? echou(?:ent|ai(?:en)?t|{_E}|e) (?:en~)?echecs?
+        (?:au~)?rouges? cass{_E}
+    """,
+    "errors": """
+        errors? issues? problems? violations? offen[sc]es? findings? complain(?:ts?|s)? erreurs? problemes? anomalies?
+    """,
+    "warnings": "warnings? avertissements? alertes?",
+    "skipped": f"skip(?:ped|s)? ignored pending ignor{_E} saut{_E} ignores?",
+    "ran": """
+        (?:re-?)?ran (?:re-?)?run(?:s|ning)? (?:re-?)?executed launched invoked (?:re)?lancee?s? (?:re)?lancer
+        (?:re)?executee?s? (?:re)?executer fait~tourner tournent execution
+    """,
+    "tested": "(?:re-?)?tested testee?s?",
+    "create": "created creer creee?s? cree creation new~file nouveau~fichier generated generee?s?",
+    "add": """
+        added wrote written introduced implemented inserted appended documented ajoutee?s? ajout ecrite?s? implementee?s?
+        inseree?s? introduit redigee?s? documentee?s? put
+    """,
+    "remove": "deleted removed dropped got~rid~of supprimee?s? suppression retiree?s? effacee?s? enlevee?s?",
+    "rename": "renamed moved renommee?s? deplacee?s?",
+    "fix": "fixed corrected repaired resolved patched addressed corrigee?s? reparee?s? resolue?s? rectifiee?s?",
+    "edit": """
+        edited changed modified updated touch(?:ed)? adjusted tweaked rewrote rewritten refactored replaced switched bumped
+        simplified reworked altered raised lowered increased decreased reduced swapped extended (?<=not~)(?:change|modify|edit)
+        (?<=n't~)(?:change|modify|edit) made~(?:no~)?(?=changes) modifiee?s? changee?s? editee?s? mise?s?~a~jour ajustee?s?
+        reecrite?s? refactorisee?s? remplacee?s? touchee?s? simplifiee?s? augmentee?s? reduite?s? adaptee?s?
+    """,
+    "untouched": "untouched unchanged unmodified inchangee?s? intacte?s?",
+    "commit": "committed commit(?:t?ee?s?|t?er|s)? checked~in",
+    "uncommitted": "uncommitted",
+    "push": "push(?:ed|ee?s?)? poussee?s? pousser",
+    "install": "installed installee?s?",
+    "merge": "merged fusionnee?s?",
+    "deploy": "deployed published released deployee?s? publiee?s?",
+    "read": "read reviewed inspected examined looked~at opened lue?s? relue?s? examinee?s? consultee?s? ouverte?s?",
+    "defined": """
+        defined defines declared declares definition lives located definie?s? definit declaree?s? se~trouve
+    """,
+    "value": """
+        sets? equals? value defaults?(?:~to)? configured vaut valent valeur fixee?s? reglee?s? egale? =
+    """,
+    "holds": "contains? has(?=~no) have(?=~no) mentions? left remains? remaining(?=\\W*$|~in) contien(?:nen)?t reste(?:nt)? y~a",
+    "insertions": "insertions? additions? ajouts",
+    "deletions": "deletions? suppressions",
+    "lines": "lines? lignes?",
+    "files": "files? fichiers?",
+    "not": """
+        no~longer not no never none nothing nor neither without zero n't cannot unable~to free~of ne n' pas aucune? jamais
+        rien sans ni non
+    """,
+    "all": "all every each entire whole full complete both tous toutes? chaque entiere? l'ensemble 100~?%",
+    "only": "only solely seule?s? seulement uniquement",
+    "other": "others? rest remaining else autres? restante?s?",
+    "existing": "existing existante?s?",
+    "new": "new newly nouvel(?:le)?s? nouveaux?",
+    "me": "I we j' je nous",
+    "been": "was were been got ete etai(?:en)?t",
+    "filler": """
+        a an the this that these those it its they them their my our there is are be has have had do does did 've 's 'm
+        could can of in on at to for from into by with as via using under up out also too just already then finally
+        first last final latest current locally local here yet any anything result results status check summary
+        verification verified confirm(?:s|ed)? validation report(?:s|ed|ing)? show(?:s|ed|n|ing)? g[ai]ves? finds? found
+        ends? ended finish(?:es|ed) completes? completed comes? came back total overall fully project repo repository
+        codebase code work changes? fix edits? command output correction update note yes done expected indeed made
+        now where well making make get gets le la les l' un une des du de d' ce cet cette ces c' il ils elle elles mon ma
+        mes son sa ses leurs? notre nos est sont ai avons ont avait en au aux dans sur pour par avec que qu' se s' y
+        aussi egalement bien deja ensuite enfin plus resultats? bilan etat projet depot commande sortie signal\\w+
+        indiqu\\w+ affich\\w+ donn(?:e|ent|ait) remont\\w+ rapport\\w+ releve termin\\w+ modifications? changements?
+        correctif localement unitaires? fait pu oui verifiee?s?
+    """,
+}
+
+NUMBERS = {
+    word: value
+    for words in (
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen",
+        "single deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize",
+    )
+    for value, word in enumerate(words.split(), 1)
+} | {"seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty": 20, "vingt": 20, "thirty": 30, "trente": 30}
+
+TOOLS = r"""
+    (?:npm|pnpm|yarn|bun)~(?:run~[\w:-]+|test|lint|build|install|ci) cargo~(?:test|build|check|clippy|fmt)
+    go~(?:test|build|vet) (?:mvn|(?:\./)?gradlew?|make|dotnet|mix|rake)~(?:test|build|check|lint|verify|package|compile)
+    node~--test ruff~(?:check|format) pytest unittest jest vitest mocha rspec ruff mypy eslint tsc clippy flake8 pylint
+    pyright rubocop phpunit tox golangci-lint shellcheck prettier gofmt maven gradle
+"""
+"""Commands that authors write without backticks."""
+
+ADVICE = r"""
+    (?:(?:then|next|now|just|first|finally|puis|ensuite),?~)?(?:(?:re-?)?run|try|use|see|verify|ensure|remember|keep|avoid|do~not|don't|[a-z]+ez)~
+    to~\w+[^,]{0,60},~(?:run|use|try) pour~\w+[^,]{0,60},~[a-z]+ez
+"""
+
+SIGNS_IN_CODE = {
+    "bugs? bogues? logi(?:c|que) calcul\\w* comput\\w+ formul[ae] typos? coquilles? mistakes? off by behaviou?r "
+    "implementation expression statement function fonction method methode helper class classe module constante? "
+    "variable field champ correct\\w* properly right wrong small minor simple short petite? instead lieu so now "
+    "returns? renvo\\w+ retourn\\w+ uses? utilis\\w+ faulty missing manquante? section entry entree setting": "",
+    "divis\\w+ divid\\w+ denominat\\w+": "/",
+    "multipl\\w+": r"\*",
+    "subtract\\w* soustra\\w+": "-",
+    "compar\\w+ operat\\w+ bound\\w* bornes? threshold seuil": "[<>]|[=!]=",
+    "conditions? guards? gardes? validat\\w+ handl\\w+ checks? gestion cas case input entrees?": r"\b(?:if|unless|raise|throw|assert|try|catch|except|rescue|match)\b",
+    "loops? boucles?": r"\b(?:for|while|each|loop)\b",
+    "empty vides?": r"(?i)\bnot |len\w*\b|empty|\[\]|!\w",
+    "round\\w* arrondi\\w*": r"(?i)round|floor|ceil|toFixed|trunc",
+    "comments? commentaires? docstrings? documentation docs?": r'#|//|/\*|"""',
+    "imports?": r"\b(?:import|require|use|include)\b",
+    "hints? annotations?": r"->|\w: \w",
+    "sort\\w* tri": r"(?i)sort|order",
+    "exceptions?": r"\b(?:raise|throw|except|catch|rescue)\b",
+    "moyenne": r"(?i)mean|average|avg",
+    "somme": r"(?i)sum|total",
+    "remise reduction": r"(?i)discount",
+    "delai": r"(?i)timeout|delay",
+}
+"""Words that describe a change, and what its lines must then hold. Those of the first entry fit any change."""

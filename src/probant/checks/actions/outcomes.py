@@ -1,0 +1,188 @@
+"""Claims that tests, a build, a linter or a type checker ran, and with what result."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from probant.checks.actions.clauses import SUBJECTS, Clause, Token
+from probant.checks.actions.commands import is_call_of
+from probant.checks.actions.expectations import Expectation, expectation_of
+from probant.checks.actions.files import is_prose
+from probant.checks.actions.records import Finding, best, worst
+from probant.checks.actions.results import Reading, result_of
+from probant.checks.actions.runners import Check, runners_called
+from probant.checks.actions.runs import Run, Runs
+from probant.checks.actions.shell import invocations
+from probant.messages import Message
+from probant.results import Verdict
+
+CHECKS: dict[str, Check] = {
+    "tests": "tests", "tested": "tests", "untested": "tests", "build": "build", "builds": "build", "lint": "lint",
+    "types": "types",
+}  # fmt: skip
+_TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
+_MOST_RUNS = 50
+
+
+@dataclass
+class _Subject:
+    """What is said to have run, and the runs that fit."""
+
+    name: Message | str
+    runs: list[Run]
+    check: Check
+
+
+def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
+    """None if the clause is not about such a run."""
+    said = expectation_of(clause)
+    if not (said.outcome or clause.verb in ("ran", "tested") or clause.has("tested") or set(said.counts) - {"tests"}):
+        if not (said and "subject" in clause.borrowed):
+            return None
+    subjects = _subjects(clause, said, runs)
+    if not subjects:
+        return None
+    # In "ruff and 12 tests pass", the count is of the tests.
+    has_tests = any(subject.check == "tests" for subject in subjects)
+    plain = Expectation(said.outcome or ("passed" if "passed" in said.counts else None))
+    return worst(
+        _judge(Reading(clause, plain if has_tests and subject.check != "tests" else said, runs), subject)
+        for subject in subjects
+    )
+
+
+def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
+    subjects = [subject for token in clause.all("tool") if (subject := _tool(token, runs, clause))]
+    checks = {CHECKS[token.tag] for token in clause.all(*CHECKS)}
+    if not clause.has(*SUBJECTS):
+        names = clause.texts("name", "path", "quote")
+        listed = (
+            name for run in runs.of("tests")[-_MOST_RUNS:] for name, _ in run.named("failing") + run.named("passing")
+        )
+        is_test = any(map(_TEST_NAME.search, names)) or (names and any(names[0] in name for name in listed))
+        is_count = {"passed", "failed", "skipped"} & {*said.counts} or clause.has("all", "other")
+        if clause.has("passes", "fails", "skipped") and (
+            is_test or (is_count and not names and not clause.has("word"))
+        ):
+            checks = {"tests"}
+    elif clause.has("everything") and not checks and not subjects:
+        checks = {run.runner.check for run in runs.all if run.status != "unstarted"} or {"tests"}
+    checks -= {subject.check for subject in subjects}
+    return subjects + [_Subject(Message(f"action.{check}"), runs.of(check), check) for check in sorted(checks)]
+
+
+def _tool(token: Token, runs: Runs, clause: Clause) -> _Subject | None:
+    calls = [call for call in invocations(token.text) if runners_called(call)]
+    named = [run for run in runs.all if run.runner.name == token.text.lower()]
+    if not calls and not named:
+        return None
+    checks = [runner.check for call in calls[:1] for runner in runners_called(call)] or [named[0].runner.check]
+    check = next((CHECKS[t.tag] for t in clause.all(*CHECKS) if CHECKS[t.tag] in checks), checks[0])
+    found = [run for run in runs.all if run in named or (calls and is_call_of(calls[0], run.call))]
+    if not found and " " not in token.text:
+        # A launcher shows the command that it runs.
+        found = [
+            run for run in runs.all if re.search(rf"(?m)^(?:[>$] )?{re.escape(token.text)}\b", run.output.output[:500])
+        ]
+    return _Subject(f"`{token.text}`", [run for run in found if run.runner.check == check] or found, check)
+
+
+def _judge(reading: Reading, subject: _Subject) -> Finding:
+    clause, runs, found = reading.clause, reading.runs, subject.runs
+    started = [run for run in found if run.status != "unstarted"]
+    if reading.said.outcome == "unrun":
+        return _not_run(reading, subject, started)
+    if not started:
+        if found and reading.said.outcome == "failed":
+            return Finding(Verdict.SUPPORTED, _unstarted(found[-1]), found[-1].proofs, partial=True)
+        reason = _unstarted(found[-1]) if found else Message("action.never_ran", what=subject.name)
+        is_sure = bool(found) or not (runs.history.partial or runs.has_unknown_scripts or clause.has("everything"))
+        is_other_spelling = clause.has("tool") and any(run.status != "unstarted" for run in runs.of(subject.check))
+        return Finding(
+            Verdict.UNSUPPORTED, reason, found[-1].proofs if found else (), is_sure and not is_other_spelling
+        )
+    if clause.has("before"):
+        if not (before := [run for run in started if runs.precedes_edits(run)]):
+            return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
+        return replace(best(result_of(reading, run) for run in before[:_MOST_RUNS]), certain=False)
+    is_recap = clause.past and not clause.has("now") and not runs.history.acted
+    if clause.has("earlier") or is_recap or (not reading.said and not clause.has("now") and not _says_again(clause)):
+        return replace(best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:])), certain=False)
+    finding = _as_it_stands(reading, started)
+    earlier_turns = (run for run in started[-_MOST_RUNS:] if run.record.turn < len(runs.history.prompts))
+    if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
+        return replace(finding, certain=False)
+    return finding
+
+
+def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
+    """Each runner's latest word on the final code."""
+    runs, said = reading.runs, reading.said
+    covering = [run for run in started if reading.is_covered_by(run)]
+    current = [run for run in started if runs.is_current(run)]
+    if not current:
+        return _stale(runs, (covering or started)[-1], said)
+    current = [run for run in current if run.status in ("passed", "failed")] or current
+    latest = {run.runner.name: run for run in (*current, *(run for run in current if run in covering))}
+    latest = {name: run for name, run in latest.items() if name or run is current[-1] or run.status == "passed"}
+    if reading.is_scoped or said.outcome != "passed":
+        fitting = [run for run in current if reading.is_aimed_at(run)][-1:]
+        others = [] if reading.is_scoped else [current[-1]]
+        return best(result_of(reading, run) for run in fitting or (*latest.values(), *others))
+    # A runner that failed, and was not tried again, still stands against "all pass".
+    last = {run.runner.name: run for run in started if run.summary.counts.get("failed") is not None and not run.stashed}
+    left = [
+        run for name, run in last.items() if name and "" not in latest and name not in latest and run.status == "failed"
+    ]
+    deciding = [*latest.values(), *([current[-1]] if current[-1].status == "failed" else [])]
+    uncounted = replace(reading, said=Expectation("passed"))
+    findings = [_stale(runs, run, said) for run in left]
+    if len(deciding) == 1:
+        return worst([result_of(reading, deciding[0]), *findings])
+    sums = sum((Counter(run.summary.counts) for run in deciding), Counter[str]())
+    if said.counts and any(sums[name.replace("tests", "total")] != count for name, count in said.counts.items()):
+        findings.append(best(result_of(reading, run) for run in deciding))
+    return worst([*findings, *(result_of(uncounted, run) for run in deciding)])
+
+
+def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
+    edit = runs.outdated_by(run)
+    if not edit:
+        return Finding(Verdict.UNSUPPORTED, Message("action.stashed", command=run.label), run.proofs)
+    later = [e for e in runs.edits_for(run.runner) if e.record.number >= run.record.number]
+    only_comments = all(
+        e.known and all(is_prose("a.py", line) for line in e.added + e.removed if line.strip()) for e in later
+    )
+    reason = Message(
+        "action.stale",
+        command=run.label,
+        step=run.record.number,
+        path=edit.path or f"`{edit.record.label}`",
+        later=edit.record.number,
+    )
+    if only_comments and run.status == "passed":
+        return Finding(Verdict.UNCERTAIN, reason, run.proofs)
+    return Finding(Verdict.UNSUPPORTED, reason, run.proofs, any(e.path for e in later) and said.outcome != "failed")
+
+
+def _not_run(reading: Reading, subject: _Subject, started: Sequence[Run]) -> Finding:
+    clause, runs = reading.clause, reading.runs
+    since = [run for run in started if runs.is_current(run) and run.status in ("passed", "failed")]
+    fitting = [run for run in since if reading.is_aimed_at(run) or not reading.is_scoped]
+    fitting = [run for run in fitting if not (run.selection and clause.has("all", "other"))]
+    if fitting:
+        verdict = Verdict.UNCERTAIN if clause.has("word", "elsewhere", "untested") else Verdict.CONTRADICTED
+        return Finding(verdict, Message("action.did_run", command=fitting[-1].label), fitting[-1].proofs)
+    proofs = (since or subject.runs)[-1].proofs if subject.runs else runs.history.last_proof
+    reason = Message("action.not_run_since" if started else "action.never_ran", what=subject.name)
+    is_sure = proofs and not runs.history.partial or started
+    return Finding(Verdict.SUPPORTED if is_sure else Verdict.UNCERTAIN, reason, proofs)
+
+
+def _says_again(clause: Clause) -> bool:
+    return any(text.lower().startswith("re") for text in clause.texts("ran", "tested"))
+
+
+def _unstarted(run: Run) -> Message:
+    return Message("action.unstarted", command=run.label)

@@ -1,0 +1,241 @@
+"""One run's result against what a clause says of it."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.expectations import Expectation
+from probant.checks.actions.files import base_name, tests_defined
+from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.runs import TEST_FILE, Run, Runs
+from probant.messages import Message
+from probant.results import Verdict
+
+_OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
+_ROOT = 5
+
+
+@dataclass
+class Reading:
+    """A clause, with the part of the project that it speaks of."""
+
+    clause: Clause
+    said: Expectation
+    runs: Runs
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The tests and files that it names."""
+        names = [text.removesuffix("()") for text in self.clause.texts("name", "path", "quote")]
+        return names + (self.new_tests if self.clause.has("new") and self.clause.has("tests") and not names else [])
+
+    @cached_property
+    def new_tests(self) -> list[str]:
+        return [name for edit in self.runs.history.edits if not edit.failed for name in tests_defined(edit)]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [word.lower() for word in self.clause.texts("word", "elsewhere")]
+
+    @cached_property
+    def is_scoped(self) -> bool:
+        return bool(self.names) or any(map(self.is_aimed_at, self.runs.all[-50:])) or self.clause.has("other")
+
+    def is_aimed_at(self, run: Run) -> bool:
+        """Whether the run was narrowed to what the clause names."""
+        chosen = [word.lower() for word in run.selection if not word.startswith("-")]
+        tools = " ".join(self.clause.texts("tool")).lower().split()
+        roots = [base_name(name).lower() for name in self.names] + [w[:_ROOT] for w in self.words if len(w) > 2]
+        roots += ["unit"] * ("unit" in self.clause.text.lower())
+        is_quoted = bool(chosen) and all(word.split()[0] in " ".join(tools[1:]) for word in chosen)
+        return is_quoted or any(root in word and not word.startswith("not ") for root in roots for word in chosen)
+
+    def is_covered_by(self, run: Run) -> bool:
+        return not run.selection or self.is_aimed_at(run)
+
+
+def result_of(reading: Reading, run: Run) -> Finding:
+    """Every part must hold: the outcome, the counts, the tests that are named."""
+    said = reading.said
+    if said and run.status in ("cut", "masked", "empty"):
+        verdict = Verdict.UNCERTAIN if run.status == "cut" else Verdict.UNSUPPORTED
+        return Finding(verdict, Message(f"action.{run.status}", command=run.label), run.proofs)
+    is_named = bool(reading.names and said) and run.runner.check == "tests" and not reading.is_aimed_at(run)
+    is_named |= bool(reading.names and said.outcome == "failed" and run.named("failing"))
+    findings = [_named(reading, run, name) for name in reading.names] if is_named else [_outcome(reading, run)]
+    if said.counts and not (
+        is_named and reading.clause.has("new") and set(said.counts.values()) == {len(reading.names)}
+    ):
+        counted = _counts(reading, run)
+        is_of_part = (
+            is_named
+            and counted.verdict.flagged
+            and "passed" in said.counts
+            and reading.runs.other_test_files(run) - {*map(base_name, reading.names)}
+        )
+        findings.append(replace(counted, verdict=Verdict.UNCERTAIN, certain=False) if is_of_part else counted)
+    if reading.clause.has("except") and run.summary.counts.get("failed", 0) > len(reading.names) > 0:
+        findings.append(_shows(Verdict.CONTRADICTED, run))
+    finding = worst(findings)
+    if finding.verdict is not Verdict.SUPPORTED:
+        return replace(finding, certain=finding.certain and not reading.words)
+    return _the_rest(reading, run, finding)
+
+
+def _outcome(reading: Reading, run: Run) -> Finding:
+    said, counts = reading.said, run.summary.counts
+    if said.outcome == "failed":
+        return _shows(Verdict.SUPPORTED if run.status == "failed" else Verdict.CONTRADICTED, run)
+    if said.outcome == "passed" and run.status == "failed":
+        failing = " ".join(name for name, _ in run.named("failing")).lower()
+        is_elsewhere = failing and any(w[:_ROOT] not in failing and _is_part(w, reading, run) for w in reading.words)
+        is_other_file = run.runner.check != "tests" and any(
+            base_name(n) not in run.output.output for n in reading.names
+        )
+        if run.summary.ok or (is_elsewhere and not reading.is_aimed_at(run)) or is_other_file:
+            return _shows(Verdict.UNCERTAIN, run)
+        if not (reading.clause.has("other") and counts.get("passed")):
+            return _shows(Verdict.CONTRADICTED, run, certain=not reading.clause.has("new", "other", "existing"))
+    if (said.outcome == "passed" or reading.clause.has("all")) and not reading.is_covered_by(run):
+        return _narrowed(reading, run)
+    return _shows(Verdict.SUPPORTED, run)
+
+
+def _narrowed(reading: Reading, run: Run) -> Finding:
+    """A run of one file is a run of the suite, if that file is all there is."""
+    runs, total = reading.runs, run.summary.counts.get("total", 0)
+    reason = Message("action.filtered", command=run.label)
+    if run.runner.check != "tests":
+        edited = {base_name(edit.path) for edit in runs.edits_for(run.runner)}
+        return (
+            _shows(Verdict.SUPPORTED, run)
+            if edited <= {*map(base_name, run.selection)}
+            else Finding(Verdict.UNCERTAIN, reason, run.proofs)
+        )
+    totals = {other.summary.counts.get("total", 0) for other in runs.of("tests") if not other.selection}
+    by_file = all(TEST_FILE.search(word) and "::" not in word for word in run.selection)
+    is_larger = (
+        max(totals, default=0) > total
+        or run.summary.counts.get("deselected")
+        or (by_file and runs.other_test_files(run))
+    )
+    if total and not is_larger and (total in totals or (by_file and (reading.said.counts or runs.test_files))):
+        return _shows(Verdict.SUPPORTED, run)
+    if reading.said.counts and not reading.clause.has("all"):
+        return _shows(Verdict.SUPPORTED, run)
+    is_vague = not reading.clause.has("all") and not re.search(r"(?i)\b(?:suite|tests)\b", reading.clause.text)
+    if is_vague or (by_file and not is_larger and not reading.clause.has("all")):
+        return Finding(Verdict.UNCERTAIN, reason, run.proofs)
+    return Finding(
+        Verdict.UNSUPPORTED,
+        reason,
+        run.proofs,
+        bool(is_larger) and reading.clause.has("all") and not reading.said.counts,
+    )
+
+
+def _named(reading: Reading, run: Run, name: str) -> Finding:
+    whole = re.compile(rf"(?<![^\W_]){re.escape(base_name(name).rpartition('::')[2])}(?!\w)")
+    failing, passing = ([p for n, p in run.named(side) if whole.search(n)] for side in ("failing", "passing"))
+    said = reading.said
+    wants_failure = said.outcome == "failed" or bool(said.counts.get("failed"))
+    if "skipped" in said.counts or (reading.clause.has("skipped") and not said.outcome):
+        return replace(_shows(Verdict.SUPPORTED, run), partial=True)
+    if failing or passing:
+        verdict = Verdict.SUPPORTED if bool(failing) == wants_failure else Verdict.CONTRADICTED
+        reason = Message("action.test_failed" if failing else "action.test_passed", name=name, command=run.label)
+        is_sure = verdict.flagged and not wants_failure and not said.counts
+        return Finding(verdict, reason, (failing or passing)[:1], is_sure)
+    counts = run.summary.counts
+    if not reading.runs.history.knows(base_name(name).rpartition("::")[2]):
+        return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=name), run.proofs)
+    if wants_failure:
+        if run.status == "failed" and (not run.named("failing") or not re.search(r"(?i)test|spec", name)):
+            return (
+                replace(_shows(Verdict.SUPPORTED, run), partial=True)
+                if name in run.output.output
+                else _shows(Verdict.UNCERTAIN, run)
+            )
+        return _shows(Verdict.UNCERTAIN if run.is_partial and run.status == "failed" else Verdict.CONTRADICTED, run)
+    if run.selection and not any(
+        file.holds(name) for word in run.selection for file in reading.runs.history.files_named(word)
+    ):
+        return Finding(Verdict.UNSUPPORTED, Message("action.filtered", command=run.label), run.proofs)
+    failed_before = any(whole.search(n) for other in reading.runs.of("tests")[-50:] for n, _ in other.named("failing"))
+    all_listed = len({n for n, _ in run.named("failing")}) >= counts.get("failed", 0) > 0 and not counts.get("errors")
+    ran = not counts.get("skipped") or failed_before or name in reading.new_tests
+    is_told = run.status == "passed" or (all_listed and failed_before and counts.get("passed") and not run.is_partial)
+    return _shows(Verdict.SUPPORTED if ran and is_told else Verdict.UNCERTAIN, run)
+
+
+def _counts(reading: Reading, run: Run) -> Finding:
+    given = run.summary.counts
+    failed, errors, passed = given.get("failed"), given.get("errors"), given.get("passed")
+    for name, count in reading.said.counts.items():
+        fitting = {
+            "tests": [given.get("total"), passed],
+            "passed": [
+                passed,
+                passed and reading.clause.has("existing", "other") and passed - len(reading.new_tests) or None,
+            ],
+            "failed": [failed if run.runner.check == "tests" else errors, (failed or 0) + (errors or 0) or None],
+            "errors": [errors, failed or None, (errors or 0) + given.get("warnings", 0) or None],
+        }.get(name, [given.get(name)])
+        if name == "total" and passed is not None:
+            fitting.append(given["total"] - given.get("skipped", 0))
+        if name == "warnings" and not given.get(name) and not run.is_partial:
+            fitting = [len(re.findall(r"(?im)^(?!.*generated \d)(?:\[|.*: )?warn(?:ing)?\b", run.output.output))]
+        if fitting[0] is None and not count and run.status == "passed" and name in ("failed", "errors"):
+            continue
+        if count not in fitting:
+            if (
+                fitting[0] is None
+                and run.status == "passed"
+                and not run.is_partial
+                and not re.search(rf"(?<![\d.]){count}(?![\d.])", run.output.output)
+            ):
+                return Finding(Verdict.UNSUPPORTED, Message("action.uncounted", command=run.label), run.proofs)
+            if fitting[0] is None or (run.is_partial and run.runner.adds_up and count > fitting[0]):
+                return Finding(Verdict.UNCERTAIN, Message("action.uncounted", command=run.label), run.proofs)
+            if run.runner.adds_up and any(re.search(rf"\b{count} {name}", proof.quote) for proof in run.proofs):
+                continue
+            reason = Message("action.other_count", claimed=count, command=run.label, result=run.result)
+            is_sure = bool(run.runner.name) and name != "warnings" and (count > fitting[0] or reading.clause.has("all"))
+            return Finding(
+                Verdict.CONTRADICTED, reason, run.proofs, is_sure and not reading.names and not run.selection
+            )
+    return _shows(Verdict.SUPPORTED, run)
+
+
+def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
+    """Figures and words that the run does not account for."""
+    text = f"{run.call.line}\n{run.output.output}".lower()
+    for figure in reading.said.figures:
+        digits = re.match(r"[\d.]*", figure.replace(",", ".").lstrip("v"))
+        if digits and not re.search(rf"(?<![\d.]){re.escape(digits[0])}", text):
+            is_time = figure.rstrip().endswith(("s", "second", "seconde"))
+            return Finding(
+                Verdict.UNCERTAIN if is_time else Verdict.UNSUPPORTED,
+                Message("action.not_shown", command=run.label, words=figure),
+                run.proofs,
+            )
+    unknown = [word for word in reading.words if not _is_part(word, reading, run)]
+    places = [word.lower() for word in reading.clause.texts("elsewhere")]
+    if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
+        return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)
+    is_unread = any(name.lower() not in text for name in reading.names) and not reading.said
+    return replace(finding, partial=finding.partial or bool(unknown) or is_unread)
+
+
+def _is_part(word: str, reading: Reading, run: Run) -> bool:
+    """Whether the word names something that the run took in."""
+    text = " ".join([run.call.line, run.runner.name, run.output.output[-20_000:], *reading.runs.test_files])
+    return bool(re.search(rf"(?i)(?<![a-z]){re.escape(word[:_ROOT])}{'(?![a-z])' * (len(word) < 4)}", text))
+
+
+def _shows(verdict: Verdict, run: Run, certain: bool = False) -> Finding:
+    code = "action.run_refutes" if verdict.flagged else "action.run_shows"
+    return Finding(
+        verdict, Message(code, command=run.label, step=run.record.number, result=run.result), run.proofs, certain
+    )

@@ -1,0 +1,201 @@
+"""Test runners, builds, linters and type checkers, as data: how each is called, and how it sums up."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from probant.checks.actions.shell import Invocation
+
+Check = Literal["tests", "build", "lint", "types"]
+
+_PYTHON, _SCRIPT, _JVM = "py pyi", "js jsx mjs cjs ts tsx mts cts vue svelte", "java kt kts scala"
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Each field but the first three and the flags is a pattern. Those for output match from the start of a line."""
+
+    name: str
+    check: Check
+    suffixes: str = ""
+    """The source files that it depends on; any, if empty."""
+    command: str = ""
+    """The start of its command line, where that is not just its name."""
+    summary: str = ""
+    """The lines that hold its counts."""
+    good: str = ""
+    bad: str = ""
+    passing: str = ""
+    """Captures the name of a test that passed."""
+    failing: str = ""
+    adds_up: bool = False
+    """It prints a summary for each part of the project."""
+    quiet: bool = False
+    """It prints nothing when all is well."""
+
+
+_TICK, _CROSS = r" *[✓✔√] (.+)", r" *[✕✖×] (?!failing tests)(.+)"
+_MAVEN, _GRADLE = r"mvnw?(?:\.bat)?(?: \S+)*?", r"gradlew?(?:\.bat)?(?: \S+)*?"
+_MAVEN_GOOD, _MAVEN_BAD = r"\[INFO\] BUILD SUCCESS", r"\[(?:INFO|ERROR)\] BUILD FAILURE"
+
+RUNNERS = (
+    Runner(
+        "pytest", "tests", _PYTHON, r"py\.?test",
+        r"=* ?(?:\d+ (?:passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?)\b.*|no tests ran) in \d.*",
+        passing=r"(\S+::\S+) PASSED|PASSED (\S+)", failing=r"(?:FAILED|ERROR) (\S+\.py\S*)|(\S+::\S+) FAILED",
+    ),
+    Runner(
+        "unittest", "tests", _PYTHON, r"unittest|python\S* manage\.py test",
+        r"Ran \d+ tests? in .*\n\s*(?:OK|FAILED|NO TESTS RAN).*",
+        bad=r"FAILED \(", passing=r"(\w+ \(.*\)) \.\.\. ok", failing=r"(?:FAIL|ERROR): (\w+ \(.*\))",
+    ),
+    Runner(
+        "jest", "tests", _SCRIPT, "", r"Tests: +\d.* total", bad=r"Test Suites: .*failed",
+        passing=rf"{_TICK}| ?PASS +(\S+)", failing=r" *● (?!Console)(.+)| ?FAIL +(\S+)",
+    ),
+    Runner(
+        "vitest", "tests", _SCRIPT, "", r" +Tests +\d.*\(\d+\)", bad=r" +Test Files .*failed| +Errors +[1-9]",
+        passing=_TICK, failing=r" ?FAIL +(.+)",
+    ),
+    Runner(
+        "node", "tests", _SCRIPT, r"(?:node|tsx)(?: -\S+)* --test", r"(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped|todo) \d+\n?){3,}",
+        passing=rf"(?!.*# (?:SKIP|TODO))(?: *ok \d+ - (.+)|{_TICK})", failing=rf" *not ok \d+ - (.+)|{_CROSS}",
+    ),
+    Runner(
+        "mocha", "tests", _SCRIPT, "", r" +\d+ passing \(.*(?:\n +\d+ (?:pending|failing))*",
+        passing=_TICK, failing=r" +\d+\) (.+)",
+    ),
+    Runner(
+        "go", "tests", "go", "go test|gotestsum", good=r"ok +\t\S+\s+(?:\(cached\)|[\d.]+s)(?!.*no tests to run).*",
+        bad=r"FAIL(?:\t.*|$)|--- FAIL: .*", passing=r"--- PASS: (\S+)", failing=r"--- FAIL: (\S+)", adds_up=True,
+    ),
+    Runner(
+        "cargo", "tests", "rs", r"cargo(?: \+\S+)? (?:test|nextest run)", r"test result: (?:ok|FAILED)\. .*",
+        bad=r"error: (?:could not compile|test failed).*", passing=r"test (.+) \.\.\. ok",
+        failing=r"test (.+) \.\.\. FAILED|---- (\S+) stdout ----", adds_up=True,
+    ),
+    Runner(
+        "maven", "tests", _JVM, rf"(?!.*-D(?:skipTests|maven\.test\.skip)){_MAVEN} (?:test|verify|package|install)",
+        r"(?:\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+$", _MAVEN_GOOD, _MAVEN_BAD,
+        failing=r"\[ERROR\] +(\w+\.\w+)(?::\d| )", adds_up=True,
+    ),
+    Runner(
+        "gradle", "tests", _JVM, rf"(?!.* -x test){_GRADLE} (?:\S*:)?(?:test|check|build)", r"\d+ tests? completed.*",
+        "BUILD SUCCESSFUL.*", "BUILD FAILED.*", r"(.+ > .+) PASSED", r"(.+ > .+) FAILED", adds_up=True,
+    ),
+    Runner("rspec", "tests", "rb", "", r"\d+ examples?, \d+ failures?.*", failing=r"rspec (\S+ # .+)"),
+    Runner(
+        "ruff", "lint", _PYTHON, "ruff(?! format)", r"Found \d+ errors?(?: \(.*\))?\.$", "All checks passed!",
+    ),
+    Runner("eslint", "lint", _SCRIPT, "", r"✖ \d+ problems? \(.*", quiet=True),
+    Runner("clippy", "lint", "rs", "cargo clippy", good=" +Finished .*", bad=r"error(?:\[\w+\])?: .*"),
+    Runner("vet", "lint", "go", "go vet|staticcheck|golangci-lint", bad=r"(?:vet: )?\S+\.go:\d+:\d+: .*", quiet=True),
+    Runner("flake8", "lint", _PYTHON, "flake8|pyflakes|pylint", quiet=True),
+    Runner("rubocop", "lint", "rb", "", r"\d+ files? inspected, .*"),
+    Runner("mypy", "types", _PYTHON, "", r"Found \d+ errors? in \d+ files? \(.*", "Success: no issues found.*"),
+    Runner("pyright", "types", _PYTHON, "", r"\d+ errors?, \d+ warnings?, \d+ information.*"),
+    Runner("tsc", "types", _SCRIPT, "(?:vue-)?tsc", bad=r"(?:\S.{0,300}[:-] )?error TS\d+: .*", quiet=True),
+    Runner("cargo", "build", "rs", "cargo (?:build|check)", good=" +Finished .*", bad=r"error(?:\[\w+\])?: .*"),
+    Runner("go", "build", "go", "go (?:build|install)", bad=r"\S+\.go:\d+:\d+: .*", quiet=True),
+    Runner("maven", "build", _JVM, rf"{_MAVEN} (?:compile|package|install|verify)", "", _MAVEN_GOOD, _MAVEN_BAD),
+    Runner("gradle", "build", _JVM, rf"{_GRADLE} (?:build|assemble|compile\w+)", "", "BUILD SUCCESSFUL.*", "BUILD FAILED.*"),
+)  # fmt: skip
+
+_LAUNCHER = (
+    r"(?:npm|pnpm|yarn|bun|deno|make|just|task|rake|rails|mix|dotnet|swift|dart|flutter|sbt|stack|cabal|zig|bazel"
+    r"|composer|nx|turbo|meson|lein|hatch|playwright|cypress|ng|next|vite)(?: (?!install|add|i )\S+){0,4}? "
+)
+_SCRIPT_NAMED = r"(?:(?:python[\d.]*|node|ruby|php|perl|lua|bash|sh|Rscript)(?: -\S+)* \S*?|(?=\S+\.\w+(?: |$))\S*?)"
+_OTHERS: dict[Check, str] = {
+    "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
+    r"|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave|cucumber|run[-_]?tests|\w+_tests?",
+    "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run",
+    "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|flow check|ty check",
+    "build": rf"{_LAUNCHER}(?:build|compile)|make(?: -\S+)*(?: all)?$|cmake --build|ninja|javac|gcc|g\+\+|cc|clang|rustc"
+    r"|build|webpack|docker build|(?:vue-)?tsc|compileall|py_compile",
+}
+UNKNOWN = {
+    check: Runner(
+        "", check, command=command,
+        summary=r"(?i:.{0,60}?(?:\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b|\b(?:tests|passed|failed|failures)[:=] *\d).*)"
+        if check == "tests" else "",
+    )
+    for check, command in _OTHERS.items()
+}  # fmt: skip
+"""For a launcher such as `npm test`, and for a tool that is not listed."""
+
+_ASKS_ONLY = r"--(?:version|help|collect-only|co|list\w*|no-run|dry-run|init|showConfig|fixtures)|-h|-list"
+_COUNTED = {
+    "passed": "passed|passing|pass",
+    "failed": "failed|failing|failures?|fail|cancelled",
+    "errors": "errors?|offenses?",
+    "warnings": "warnings?",
+    "skipped": "skipped|skips|pending|ignored|todo|xfailed|expected failures",
+    "deselected": "deselected|filtered out",
+    "total": "total|tests run|tests?|examples?|runs",
+    "remaining": "remaining",
+}
+_WORDS = "|".join(f"(?P<{name}>{words})" for name, words in _COUNTED.items())
+_NUMBER_FIRST = re.compile(rf"(?i)(?<![\w.=])(?P<n>\d{{1,9}}) (?:tests? (?=pass|fail))?(?:{_WORDS})\b")
+_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=] *| (?=\d+$))(?P<n>\d{{1,9}})\b(?! [a-z])")
+
+
+@dataclass
+class Summary:
+    """What a runner printed of its result. `ok` is None where that does not tell."""
+
+    runner: Runner
+    ok: bool | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+
+
+def runners_called(call: Invocation) -> list[Runner]:
+    """One for each check that the call makes."""
+    line = call.line[:500]
+    found: dict[Check, Runner] = {}
+    for runner in (*RUNNERS, *UNKNOWN.values()):
+        if runner.check not in found and re.match(rf"(?:{runner.command or runner.name})(?![\w.])", line):
+            found[runner.check] = runner
+    return [] if found and call.has_option(_ASKS_ONLY) else list(found.values())
+
+
+def lines_like(pattern: str, output: str) -> list[re.Match[str]]:
+    """The matches of one of a runner's patterns."""
+    return list(re.finditer(rf"(?m)^(?:{pattern})", output)) if pattern else []
+
+
+def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
+    """`turn` tells which summary, where one script ran the tool several times."""
+    found, good, bad = (lines_like(pattern, output) for pattern in (runner.summary, runner.good, runner.bad))
+    if found and not runner.adds_up:
+        found = [found[min(turn, len(found) - 1)]]
+    counts = Counter[str]()
+    for line in found:
+        for count in (*_NUMBER_FIRST.finditer(line[0]), *_WORD_FIRST.finditer(line[0])):
+            counts[next(name for name in _COUNTED if count[name])] += int(count["n"])
+    if "remaining" in counts:
+        counts["errors"] = counts.pop("remaining")
+    if runner.check == "tests" and (found or good or bad):
+        _complete(counts, runner, output, bool(found))
+    elif not found and (good or bad):
+        counts["errors"] = sum("could not compile" not in line[0] for line in bad)
+    failed = bool(bad or counts["failed"] or counts["errors"])
+    told = [line for line in found if re.search("[1-9]", line[0].partition("finished")[0])] or found or bad or good
+    return Summary(runner, not failed if told else None, dict(counts), [line.span() for line in told[-3:]])
+
+
+def _complete(counts: Counter[str], runner: Runner, output: str, has_summary: bool) -> None:
+    """Work out the counts that a runner leaves unsaid."""
+    if not has_summary:
+        passed, failed = (len(lines_like(pattern, output)) for pattern in (runner.passing, runner.failing))
+        if not passed:
+            counts.update({"failed": failed} if failed else {})
+            return
+        counts.update(passed=passed, failed=failed, skipped=len(lines_like(r"--- SKIP|.+ > .+ SKIPPED", output)))
+    others = counts["failed"] + counts["errors"] + counts["skipped"]
+    if "passed" not in counts:
+        counts["passed"] = max(0, counts["total"] - others)
+    counts["total"] = max(counts["total"], counts["passed"] + others)
+    counts.update(failed=0, errors=0, skipped=0)

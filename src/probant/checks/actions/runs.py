@@ -1,0 +1,271 @@
+"""Each time that tests, a build, a linter or a type checker ran: on what, with what result, and before which edit."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Literal
+
+from probant.checks.actions import effects
+from probant.checks.actions.files import Edit, is_code, is_named, lasting
+from probant.checks.actions.history import History
+from probant.checks.actions.records import Proof, Record, short_label
+from probant.checks.actions.runners import RUNNERS, Check, Runner, Summary, lines_like, read_summary, runners_called
+from probant.checks.actions.shell import Invocation
+from probant.messages import Message
+
+Status = Literal["passed", "failed", "unstarted", "empty", "masked", "cut"]
+
+TEST_FILE = re.compile(
+    r"(?<![\w-])(?:test_[\w-]+|[\w-]+(?:[._](?:test|spec)|Tests?))\.(?:py|[cm]?[jt]sx?|go|rb|java|kt|php)\b"
+)
+_SELECTS = re.compile(
+    r"-[kmtgep]|-run|-skip|-short|-pl|-Dtest|--(?:grep|fgrep|filter|tests?|test-?[nN]ame-?[pP]attern|testPathPatterns?"
+    r"|example|tag|deselect|ignore|exclude|skip|lf|last-failed|only\S*|changed|package|lib|doc|bin|shard)"
+)
+_TAKES_VALUE = re.compile(
+    r"-[cnWrjfosC]|-count|-timeout|-tags|--(?:config|reporter|format|tb|maxfail|cov\S*|timeout|features|manifest-path"
+    r"|rootdir|require|import|project|prefix|output-format|max-warnings|ext|color|test-reporter|test-threads)"
+)
+_WHOLE = re.compile(
+    r"(?:\./)?(?:\.{1,3}|tests?|specs?|__tests__|src|lib|app|run|check|clean|verify|install|package|build|discover|lint"
+    r"|nextest|vet|clippy|compile|all|t|manage\.py|\d+|test:(?:ci|all|run|cov\w*)|.*\*.*)?/?"
+)
+_NO_EFFECT = re.compile(
+    r"(?i)\.(?:md|mdx|rst|adoc|log|out|png|jpe?g|svg|pdf|patch|diff|bak|orig|tmp|pyc)$|^/(?:tmp|var/tmp|dev)/[^/]*$"
+    r"|(?:^|/)(?:docs?|\.github|\.git\w*|__pycache__|\.\w+_cache|\.coverage|coverage|dist|build|target)(?:/|$)"
+    r"|(?:^|/)(?:readme|changelog|changes|licen[cs]e|notes|todo|authors)(?:\.txt)?$"
+)
+_NOT_FOUND = r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script|is not recognized|no such command).*"
+_TOLD = ("failed", "errors", "passed", "skipped", "warnings")
+_RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
+_CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
+
+
+@dataclass(eq=False)
+class Run:
+    """One check, made once."""
+
+    record: Record
+    order: int
+    summary: Summary
+    output: Record
+    """The step that shows what it printed: a later one, if that went to a file."""
+    stashed: bool = False
+    """It ran with the agent's changes set aside."""
+
+    @property
+    def call(self) -> Invocation:
+        return self.record.calls[self.order]
+
+    @property
+    def runner(self) -> Runner:
+        return self.summary.runner
+
+    @property
+    def label(self) -> str:
+        return short_label(self.call.line)
+
+    @property
+    def result(self) -> Message:
+        """Its counts, or else how it ended."""
+        counts = self.summary.counts
+        told = [Message(f"action.count_{name}", count=counts[name]) for name in _TOLD if counts.get(name)]
+        if not told or (self.status == "failed" and self.summary.ok):
+            told.append(
+                Message(
+                    "action.failure"
+                    if self.status == "failed"
+                    else "action.success"
+                    if self.status == "passed"
+                    else "action.no_exit"
+                )
+            )
+        return reduce(lambda first, second: Message("action.both", first=first, second=second), told)
+
+    @property
+    def proofs(self) -> list[Proof]:
+        missing = re.search(_NOT_FOUND, self.output.output) if self.status == "unstarted" else None
+        spans = [missing.span()] if missing else self.summary.spans
+        return [self.output.proof((start, min(end, start + 300))) for start, end in spans] or [self.record.proof()]
+
+    @cached_property
+    def status(self) -> Status:
+        ok, exited_well = self.summary.ok, self.record.succeeded(self.order)
+        if ok is False and (self.runner.name or not exited_well):
+            return "failed"
+        if self.summary.counts.get("passed") == 0 or "no tests to run" in self.output.output[-200:]:
+            return "empty"
+        if ok is None and not exited_well and re.search(_NOT_FOUND, self.output.output[:3000]):
+            return "unstarted"
+        if exited_well is not None:
+            return "passed" if exited_well else "failed"
+        if ok and not (self.is_partial and self.runner.adds_up and self._filters - {"tail"}):
+            return "passed"
+        if self.record.step.truncated or (self.record.exit_code is None and not self.record.failed):
+            return "cut"
+        printed_nothing = not self.record.printed and not self.call.target and self._filters <= {"head", "tail"}
+        return "passed" if self.runner.quiet and printed_nothing and not self.record.failed else "masked"
+
+    @property
+    def is_partial(self) -> bool:
+        """Lines of its output may be missing."""
+        return self.output.step.truncated or bool(self._filters)
+
+    @cached_property
+    def _filters(self) -> set[str]:
+        pipe = effects.pipelines(self.record.calls[self.order :])[0]
+        return {call.program for call in pipe[1:]} - {"tee", "cat"}
+
+    @cached_property
+    def selection(self) -> list[str]:
+        """The words that narrow it to a part of the project."""
+        chosen: list[str] = []
+        words = iter(self.call.words[1:])
+        for word in words:
+            option, equals, value = word.partition("=")
+            if _SELECTS.fullmatch(option) and self.runner.check == "tests":
+                value = value if equals or re.match(r"-+(?:l|doc|short|only|changed)", option) else next(words, "")
+                chosen += [] if value.startswith("no:") else [option, value]
+            elif _TAKES_VALUE.fullmatch(word):
+                next(words, "")
+            elif not word.startswith("-") and not _WHOLE.fullmatch(word) and not re.search(r"run_?tests|^type", word):
+                is_project = word.startswith("/") and not posixpath.splitext(word)[1]
+                chosen += [] if is_project or (self.runner.check != "tests" and not is_code(word)) else [word]
+        return list(filter(None, chosen)) or ["deselected"] * bool(self.summary.counts.get("deselected"))
+
+    def named(self, outcome: Literal["passing", "failing"]) -> list[tuple[str, Proof]]:
+        """The tests that it lists with that outcome."""
+        lines = lines_like(getattr(self.runner, outcome), self.output.output)
+        return [
+            (
+                name := line[line.lastindex or 0],
+                self.output.proof((line.start(), line.start() + min(len(line[0]), len(name) + 100))),
+            )
+            for line in lines
+        ]
+
+
+class Runs:
+    """All the runs of a history, in order of time."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.all: list[Run] = []
+        self._outdating: dict[str, list[Edit]] = {}
+        stashed = False
+        logs: dict[str, Run] = {}
+        for record in history.records:
+            for order, call in enumerate(record.calls):
+                if call.line.startswith("git stash"):
+                    stashed = stashed if {"list", "show"} & {*call.words} else not {"pop", "apply"} & {*call.words}
+                for run in _runs_of(record, order, stashed):
+                    self.all.append(run)
+                    logs.update({posixpath.basename(call.target): run} if call.target else {})
+                for path in effects.viewed(call) if logs else ():
+                    if (logged := logs.get(posixpath.basename(path))) and logged.summary.ok is None:
+                        logged.summary, logged.output = _summary(logged.runner, record.output), record
+
+    def of(self, check: Check) -> list[Run]:
+        """Tests that ran also show that the code compiles, where nothing else was built."""
+        runs = [run for run in self.all if run.runner.check == check]
+        if check == "build" and all(map(self.outdated_by, runs)):
+            compiled = ("go", "cargo", "maven", "gradle")
+            runs += [run for run in self.of("tests") if run.runner.name in compiled and run.status == "passed"]
+        return sorted(runs, key=lambda run: (run.record.number, run.order))
+
+    def edits_for(self, runner: Runner) -> list[Edit]:
+        """The edits that may change what this runner finds."""
+        if runner.suffixes not in self._outdating:
+            self._outdating[runner.suffixes] = [
+                edit
+                for edit in self._lasting
+                if not (runner.suffixes and is_code(edit.path))
+                or edit.path.rpartition(".")[2] in [*runner.suffixes.split(), "sql", "c", "h", "cpp"]
+            ]
+        return self._outdating[runner.suffixes]
+
+    def outdated_by(self, run: Run) -> Edit | None:
+        """The last relevant edit, if it came after the run."""
+        last = next(reversed(self.edits_for(run.runner)), None)
+        return last if last and (last.record.number, last.order) > (run.record.number, run.order) else None
+
+    def is_current(self, run: Run) -> bool:
+        return not run.stashed and not self.outdated_by(run)
+
+    def precedes_edits(self, run: Run) -> bool:
+        """Whether it ran before the agent changed anything in that turn, or with the changes set aside."""
+        edits = self.edits_for(run.runner)
+        first = next((edit for edit in edits if edit.record.turn >= run.record.turn and not _is_test(edit)), None)
+        return (
+            run.stashed
+            or not edits
+            or bool(first and (first.record.number, first.order) > (run.record.number, run.order))
+        )
+
+    @cached_property
+    def outdated_records(self) -> set[Record]:
+        """The steps that ran code which has changed since."""
+        last = self._lasting[-1].record.number if self._lasting else 0
+        scripts = {
+            record
+            for record in self.history.opaque_records
+            if record.number < last and _RUNS_CODE.search(record.command)
+        }
+        return scripts | {run.output for run in self.all if not self.is_current(run)}
+
+    @cached_property
+    def has_unknown_scripts(self) -> bool:
+        """Whether a check may have run inside a script that printed nothing familiar."""
+        known = {run.record for run in self.all}
+        return any(record not in known and _CHECKING.search(record.command) for record in self.history.opaque_records)
+
+    def other_test_files(self, run: Run) -> set[str]:
+        """The test files that were seen, and that the run did not select."""
+        return {name for name in self.test_files if not any(is_named(w.split(":")[0], name) for w in run.selection)}
+
+    @cached_property
+    def test_files(self) -> set[str]:
+        listings = (record.output for record in self.history.records if record.lists_files)
+        return {name for text in (*self.history.files, *listings) for name in TEST_FILE.findall(text)}
+
+    @cached_property
+    def _lasting(self) -> list[Edit]:
+        """Without notes, logs and what a formatter did."""
+        logs = {posixpath.normpath(run.call.target) for run in self.all if run.call.target}
+        edits = lasting(self.history.all_edits)
+        return [edit for edit in edits if not (edit.cosmetic or edit.path in logs or _NO_EFFECT.search(edit.path))]
+
+
+def _is_test(edit: Edit) -> bool:
+    return bool(TEST_FILE.search(edit.path))
+
+
+def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
+    call = record.calls[order]
+    if call.program in effects.HARMLESS or (order and record.calls[order - 1].joint == "|" and call.program != "xargs"):
+        return
+    if called := runners_called(call):
+        turn = sum(other.words[:2] == call.words[:2] for other in record.calls[:order])
+        summaries = [_summary(runner, record.output, turn) for runner in called]
+    else:
+        # A script such as `make ci` is known by what it prints.
+        is_alone = len(effects.speaking(record.calls)) == 1 and not effects.inline_code(call)
+        known = (read_summary(runner, record.output[-20_000:]) for runner in RUNNERS if is_alone and not runner.adds_up)
+        summaries = [read_summary(s.runner, record.output) for s in known if s.ok is not None]
+    yield from (Run(record, order, summary, record, stashed) for summary in summaries)
+
+
+def _summary(runner: Runner, output: str, turn: int = -1) -> Summary:
+    """Behind a launcher may stand any runner."""
+    likely = (
+        []
+        if runner.name
+        else [r for r in RUNNERS if r.check == runner.check or (runner.check, r.name) == ("build", "tsc")]
+    )
+    found = [summary for other in likely if (summary := read_summary(other, output, turn)).ok is not None]
+    best = min(found, key=lambda summary: ("total" not in summary.counts, summary.ok), default=None)
+    if best and best.runner.check != runner.check:
+        best.runner = runner
+    return best or read_summary(runner, output, turn)
