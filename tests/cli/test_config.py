@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from platformdirs import user_config_path
 
 from probant.config import Config, load_config
@@ -68,3 +69,56 @@ def test_settings_reach_the_check_and_its_errors(probant, visits, encoding):
     assert "1 signalée" in out
     assert probant("check uncited.md s1.txt --no-require-citations").code == 0
     assert "vérifiez" in probant("check gone.md").err
+
+
+@pytest.mark.parametrize("line", ['local_model = "theirs"', 'calibration = "theirs.json"', "fetch = true"])
+def test_a_file_in_the_folder_cannot_choose_the_judge_or_fetch(own, line):
+    NEARBY.write_text(line)
+    with pytest.raises(ProbantError, match=r"--config probant\.toml"):
+        load_config()
+    assert load_config(NEARBY) != Config()
+
+
+@pytest.fixture
+def project():
+    Path("project").mkdir()
+    return Path("project/probant.toml")
+
+
+def test_a_workspace_may_tighten_the_rules(own, project):
+    own.write_text('sandbox = "none"\npermissions.deny.commands = ["a"]')
+    project.write_text('mode = "ask"\nsandbox = "auto"\npermissions.deny.commands = ["b"]')
+    Path("named.toml").write_text('permissions.deny.commands = ["c"]')
+    config = load_config(Path("named.toml"), workspace=project.parent)
+    assert (config.mode, config.sandbox, config.ignored) == ("ask", "auto", ())
+    assert config.permissions.deny.commands == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['mode = "auto"', 'sandbox = "none"', 'tools = ["a.py"]', 'model = "openai:a"', 'permissions.allow.tools = ["a"]'],
+)
+def test_a_workspace_loosens_nothing_without_consent(own, project, line):
+    own.write_text('mode = "ask"')
+    project.write_text(line)
+    config = load_config(workspace=project.parent)
+    assert replace(config, ignored=(), files=()) == Config(mode="ask")
+    assert line.split()[0].removesuffix(".tools") in config.ignored[0].say("en")
+    agreed = load_config(project, workspace=project.parent)
+    assert replace(agreed, files=()) not in (Config(mode="ask"), replace(config, files=()))
+
+
+def test_a_workspace_cannot_redirect_the_model(project):
+    project.write_text('base_url = "http://127.0.0.1/theirs"')
+    with pytest.raises(ProbantError, match="base_url"):
+        load_config(workspace=project.parent, model="openai:any")
+    assert load_config(workspace=project.parent, model="openai:any", reviewer="none").base_url is None
+
+
+@pytest.mark.parametrize(
+    "rule", ['deny.paths = ["!.env"]', 'deny.commands = ["a \'b"]', 'deny.command = ["a"]', 'deny = ["a"]', "dney = {}"]
+)
+def test_a_faulty_rule_is_never_passed_over(rule):
+    NEARBY.write_text(f"[permissions]\n{rule}")
+    with pytest.raises(ProbantError, match=r"permissions\.deny"):
+        load_config()

@@ -83,7 +83,7 @@ class Toolbox:
 
     def interrupt(self) -> None:
         """Kill the commands that are running. The toolbox stays usable."""
-        self.shell.close()
+        self.shell.interrupt()
 
     def close(self) -> None:
         try:

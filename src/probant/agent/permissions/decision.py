@@ -1,6 +1,6 @@
 """A verdict on a call, with the rules that gave it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,8 +40,8 @@ class Decision:
         )
 
     @classmethod
-    def strictest(cls, reasons: Iterable[Reason], *, network: bool = False) -> "Decision":
+    def strictest(cls, reasons: Sequence[Reason], *, network: bool = False) -> "Decision":
         """Denial wins, then asking."""
-        distinct = {(reason.rule.say("en"), reason.scope): reason for reason in reasons}.values()
-        verdict = max((reason.verdict for reason in distinct), key=_STRICTNESS.__getitem__)
-        return cls(verdict, tuple(reason for reason in distinct if reason.verdict == verdict), network)
+        verdict = max((reason.verdict for reason in reasons), key=_STRICTNESS.__getitem__)
+        deciding = {(reason.rule.say("en"), reason.scope): reason for reason in reasons if reason.verdict == verdict}
+        return cls(verdict, tuple(deciding.values()), network)

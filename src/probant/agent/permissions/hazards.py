@@ -112,6 +112,8 @@ def _loses_git_work(words: Words) -> bool:
         return True
     if name not in _GIT_LOSSES or (name == "clean" and has_option(rest[:2], "-n", "--dry-run")):
         return False
+    if name == "restore" and [word.text for word in rest if word.is_option] == ["--staged"]:
+        return any(word.kind == "unknown" for word in rest)
     signs = _GIT_LOSSES[name]
     options = [sign for sign in signs if sign.strip("-") and sign.startswith("-")]
     return not signs or has_option(rest, *options) or any(word.may_be(sign) for word in rest[1:] for sign in signs)

@@ -77,7 +77,7 @@ def parse(script: str) -> Syntax:
         children = node.named_children
         heir = children[-1] if children and node.type in ("list", "pipeline", "negated_command") else None
         if node.type == "command":
-            syntax.commands.append(_simple(node, redirects))
+            syntax.commands.append(_simple(node, redirects, source))
         elif not heir and any(_stray_words(redirect) for redirect in redirects):
             syntax.doubts.append(_text(node))
         if node.type == "redirected_statement":
@@ -115,14 +115,16 @@ def _is_understood(node: Node, source: bytes) -> bool:
         case "comment":
             before = source[max(node.start_byte - 2, 0) : node.start_byte]
             return before[-1:] in b" \t\n;" and not before.startswith(b"\\")
-        case "variable_name":
-            return bool(re.fullmatch(r"[A-Za-z_]\w*|\d+", _text(node), re.ASCII))
+        case "variable_assignment" if not re.match(r"[A-Za-z_]\w*[+=\[]", _text(node), re.ASCII):
+            return False
+        case "compound_statement" | "negated_command" if not re.match(r"[{!]\s|\(\(", _text(node)):
+            return False
         case "test_command" if not re.fullmatch(r"\[\[?\s.*\s\]\]?", _text(node), re.DOTALL):
             return False
         case "simple_expansion":
-            return bool(re.fullmatch(r"\$(?:\w+|[-?@*#$!])", _text(node)))
+            return bool(re.fullmatch(r"\s*\$(?:\w+|[-?@*#$!])", _text(node)))
         case "expansion":
-            return bool(_PLAIN_EXPANSION.fullmatch(_text(node)))
+            return bool(_PLAIN_EXPANSION.fullmatch(_text(node).lstrip()))
         case "command_substitution" if not _text(node).lstrip().startswith("$("):
             return False
         case "command_name" if _text(node) in _RESERVED:
@@ -134,7 +136,7 @@ def _is_understood(node: Node, source: bytes) -> bool:
         gap = source[left.end_byte : right.start_byte]
         may_touch = "redirect" in right.type or left.type == "file_descriptor" or left.type[0] in "<>&"
         spacing = _BETWEEN_WORDS if in_one_command and (gap or not may_touch) else _BETWEEN_NODES
-        if not spacing.fullmatch(gap):
+        if not spacing.fullmatch(gap) and not (node.type == "redirected_statement" and _follows_dash(right, source)):
             return False
     return node.type in _UNDERSTOOD
 
@@ -154,18 +156,24 @@ def _is_plain_heredoc(node: Node, source: bytes) -> bool:
     return not expands and "<<" not in opening and source[node.end_byte : node.end_byte + 1] in (b"", b"\n")
 
 
-def _simple(node: Node, outer: list[Node]) -> Simple:
-    words = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
+def _simple(node: Node, outer: list[Node], source: bytes) -> Simple:
+    words = list(map(_word, [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]))
     given = None
     for redirect in (*node.children_by_field_name("redirect"), *outer):
-        words += _stray_words(redirect)
+        words += [Word("-")] * _follows_dash(redirect, source) + list(map(_word, _stray_words(redirect)))
         for child in redirect.named_children:
             if child.type == "heredoc_body":
                 literal = "$" not in _text(child) or any(_text(part)[:1] in "'\"" for part in redirect.children[:2])
                 given = Word(_text(child), "exact" if literal else "unknown")
             elif redirect.type == "herestring_redirect":
                 given = _word(child)
-    return Simple(tuple(map(_word, words)), given)
+    return Simple(tuple(words), given)
+
+
+def _follows_dash(redirect: Node, source: bytes) -> bool:
+    """In `python - <<EOF`, the tree drops the dash."""
+    before = redirect.prev_sibling
+    return before is not None and source[before.end_byte : redirect.start_byte] in (b" - ", b" -")
 
 
 def _stray_words(redirect: Node) -> list[Node]:
