@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from probant.agent.results import total_usage
+from probant.errors import ProbantError
 from probant.results import Result, Usage, Versions, summarise
 from probant.settings import Settings
 from probant.transcripts.own import Transcript
@@ -30,10 +31,14 @@ class Auditor:
         """One report at a time, since each takes every core."""
         from probant.auditing import audit_events
 
-        if not (report := report.replace("\0", "")).strip("\ufeff \t\r\n"):
-            return no_report()
         with self._lock:
-            result = audit_events(list(self._transcript.events), self._open(), agent=agent, report=report)
+            try:
+                result = audit_events(list(self._transcript.events), self._open(), agent=agent, report=report)
+            except ProbantError as error:
+                # An empty reply, or one that is all data, is the model's doing and no fault of the user's.
+                if not error.message.code.startswith("report."):
+                    raise
+                return without_claims(report)
             self.usage = total_usage([self.usage, result.usage])
         return result
 
@@ -44,5 +49,5 @@ class Auditor:
         return self._checker
 
 
-def no_report() -> Result:
-    return Result(report="", sources=[], claims=[], summary=summarise([]), versions=Versions(probant=__version__))
+def without_claims(report: str = "") -> Result:
+    return Result(report=report, sources=[], claims=[], summary=summarise([]), versions=Versions(probant=__version__))

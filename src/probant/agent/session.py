@@ -9,7 +9,7 @@ from typing import Self
 from msgspec.structs import asdict
 
 from probant.agent import prompts
-from probant.agent.checking import Auditor, no_report
+from probant.agent.checking import Auditor, without_claims
 from probant.agent.delegation import EXECUTOR_TURNS, Executors, delegate_tool
 from probant.agent.limits import DEFAULT_LIMITS, Budget, Limits
 from probant.agent.permissions import Approver
@@ -153,7 +153,7 @@ class Session:
         )
 
     def _result(self, outcome: Outcome, changed: int) -> RunResult:
-        events, checked = self._log.events, outcome.checked or no_report()
+        events, checked = self._log.events, outcome.checked or without_claims()
         warnings = self._executors.warnings
         if outcome.error and outcome.stop == "finished":
             warnings.append(Message("run.not_revised", error=outcome.error.message))
