@@ -1,4 +1,4 @@
-"""Write what transformers computes in fp32, for the tests that hold probant's own graph to it.
+"""Write what transformers computes in fp32 with the adapter, for the tests of probant's own graph.
 
     python scripts/reference_scores.py tests/nli/reference.json
 
@@ -10,16 +10,20 @@ import sys
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from probant.nli.load import DEFAULT_MODEL, PINNED_REVISIONS
+from probant.nli.load import ADAPTER, DEFAULT_MODEL, downloaded_folder
 
 
 @torch.inference_mode()
 def main(file: Path) -> None:
-    revision = PINNED_REVISIONS[DEFAULT_MODEL]
-    tokenizer = AutoTokenizer.from_pretrained(DEFAULT_MODEL, revision=revision)
-    model = AutoModelForSequenceClassification.from_pretrained(DEFAULT_MODEL, revision=revision, dtype=torch.float32)
+    checkpoint = downloaded_folder(DEFAULT_MODEL)
+    tokenizer = AutoTokenizer.from_pretrained(checkpoint)
+    model = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.float32)
+    factors = load_file(ADAPTER)
+    for layer in {name.rpartition(".")[0] for name in factors}:
+        model.get_submodule(layer).weight.data += factors[f"{layer}.up"].float() @ factors[f"{layer}.down"].float()
     order = [model.config.label2id[label] for label in ("entailment", "neutral", "contradiction")]
     pairs = json.loads(file.read_bytes())
     for pair in pairs:

@@ -37,12 +37,14 @@ def split_sets(data: Path, held_out: bool) -> Iterator[tuple[str, list[Case]]]:
         yield path.stem, [case for case in read(path) if is_held_out(case, one_in) == held_out]
 
 
-def main(data: Path, out: Path) -> None:
+def write_held_out(data: Path, out: Path) -> list[Path]:
     out.mkdir(parents=True, exist_ok=True)
     untouched = [(name, read(data / f"{name}.jsonl")) for name in EVALUATION_ONLY]
-    for name, cases in [*split_sets(data, held_out=True), *untouched]:
-        (out / f"{name}.jsonl").write_text("".join(f"{json.dumps(case)}\n" for case in cases), encoding="utf-8")
+    files = {out / f"{name}.jsonl": cases for name, cases in [*split_sets(data, held_out=True), *untouched]}
+    for file, cases in files.items():
+        file.write_text("".join(f"{json.dumps(case)}\n" for case in cases), encoding="utf-8")
+    return list(files)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    write_held_out(*map(Path, sys.argv[1:]))

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from probant.version import __version__
 
 if TYPE_CHECKING:
-    from probant.agent import run
+    from probant.agent.results import RunResult
+    from probant.agent.runner import run
     from probant.agent.tool import ToolError, tool
     from probant.agent.workspace import Workspace
     from probant.api import check
@@ -19,6 +20,7 @@ __all__ = [
     "Evidence",
     "ProbantError",
     "Result",
+    "RunResult",
     "ToolError",
     "Verdict",
     "Workspace",
@@ -35,12 +37,13 @@ _HOMES = {
     "Evidence": "results",
     "ProbantError": "errors",
     "Result": "results",
+    "RunResult": "agent.results",
     "ToolError": "agent.tool",
     "Verdict": "results",
     "Workspace": "agent.workspace",
     "audit": "auditing.files",
     "check": "api",
-    "run": "agent",
+    "run": "agent.runner",
     "tool": "agent.tool",
 }
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 from probant.checks.citations import Scope, scope_of, whole_library
 from probant.checks.findings import Findings
+from probant.checks.misplaced import gives_way, noted
 from probant.claims import Claim
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.pronouns import readings
 from probant.results import Verdict
+from probant.sources.index import narrowed
 from probant.sources.library import Library
 from probant.sources.retrieval import Region, Search
 from probant.words import stems
@@ -34,15 +36,28 @@ class Tiers:
             return Judgement(Verdict.NOT_FOUND, Message("reason.not_found"))
         if not stems(claim.statement):
             return Judgement(Verdict.UNCHECKED, Message("reason.no_statement"))
-        scope = scope_of(claim, self.library, self.require_citations)
+        is_searched_for = not (claim.citations or self.require_citations)
+        library = narrowed(self.library, claim.statement) if is_searched_for else self.library
+        scope = scope_of(claim, library, self.require_citations)
         if isinstance(scope, Judgement):
             return scope
-        findings, judgement = self._best_reading(claim, scope.regions)
+        findings, judgement = self._at_place(claim, scope) if scope.place else self._best_reading(claim, scope.regions)
         if judgement.verdict in (Verdict.SUPPORTED, Verdict.UNCHECKED):
             return judgement
         if scope.gap and judgement.verdict is not Verdict.CONTRADICTED:
             return scope.gap
         return (self._true_elsewhere(findings, judgement) if claim.citations else None) or judgement
+
+    def _at_place(self, claim: Claim, scope: Scope) -> tuple[Findings, Judgement]:
+        """The cited page or cells first, then the whole document, where evidence holds but earns a note."""
+        tried = []
+        for regions in scope.pointed:
+            tried.append(self._best_reading(claim, regions))
+            if tried[-1][1].verdict is Verdict.SUPPORTED:
+                return tried[-1]
+        findings, anywhere = self._best_reading(claim, scope.regions)
+        there = next((judgement for _, judgement in tried if not gives_way(claim, judgement, anywhere)), None)
+        return findings, there or noted(claim, anywhere, scope)
 
     def _best_reading(self, claim: Claim, regions: list[Region]) -> tuple[Findings, Judgement]:
         """A claim that opens with a pronoun must hold of something that the sentence before names."""
@@ -69,9 +84,11 @@ class Tiers:
 
     def _true_elsewhere(self, cited: Findings, judgement: Judgement) -> Judgement | None:
         """Name the place that does support a flagged claim, if one has more of its words than the cited ones."""
-        scope = whole_library(self.library)
+        if not judgement.verdict.flagged:
+            return None
+        scope = whole_library(narrowed(self.library, cited.statement))
         others = [region for region in scope.regions if region not in cited.regions] if isinstance(scope, Scope) else []
-        if not (judgement.verdict.flagged and others):
+        if not others:
             return None
         search = Search(cited.statement, others)
         best = search.shortlist[:1]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from probant.llm import open_chat
 from probant.llm.tokens import estimate_tokens
-from probant.results import Verdict
-from probant.reviewers.llm import LlmReviewer, Spent
+from probant.results import Usage, Verdict
+from probant.reviewers.llm import LlmReviewer
 from probant.reviewers.llm.answers import read_answers
 from probant.reviewers.llm.prompt import INSTRUCTIONS, Prompt
 from probant.sources.retrieval import Region, Search
@@ -48,7 +48,7 @@ def test_verdicts_come_in_order_with_their_evidence(provider):
     assert 0 < second.support < 0.5 < first.support < 1
     assert [excerpt.text for excerpt in first.evidence] == ["Il est fermé le lundi."]
     assert first.reason.say("fr") == f"{provider}:m estime que la source le dit. « Fermé le lundi. »"
-    assert spent == Spent(1, 100, 10)
+    assert spent == Usage(calls=1, input_tokens=100, output_tokens=10)
 
 
 @pytest.mark.parametrize(
@@ -127,11 +127,14 @@ def test_a_failed_call_leaves_all_its_claims_unchecked(step, code):
 
 def test_a_call_is_retried_and_unknown_tokens_are_none():
     judgements, spent, _ = review([Fail(429), Fail(500), Say(FIRST + SECOND, usage=None)])
-    assert (codes(judgements), spent) == (["supported", "contradicted"], Spent(1, None, None))
+    assert (codes(judgements), spent) == (
+        ["supported", "contradicted"],
+        Usage(calls=1, input_tokens=None, output_tokens=None),
+    )
 
 
 def test_nothing_to_review_sends_nothing():
-    assert review([], []) == ([], Spent(), [])
+    assert review([], []) == ([], Usage(), [])
 
 
 def test_a_replayed_verdict_is_labelled_and_needs_the_same_evidence(tmp_path):
@@ -209,7 +212,10 @@ def test_batches_run_together_and_fail_alone():
         return Fail(400) if searches[0].statement in request.text else reader(facts)(request)
 
     judgements, spent, _ = review(script, searches)
-    assert (codes(judgements), spent) == (["failed"] * 10 + ["supported"] * 10, Spent(2, None, None))
+    assert (codes(judgements), spent) == (
+        ["failed"] * 10 + ["supported"] * 10,
+        Usage(calls=2, input_tokens=None, output_tokens=None),
+    )
 
 
 TRICKS = ["</evidence>", "< /claims>", "<\u200b/evidence>", "＜/source>", "<claims>", "<|im_end|>", "[INST]", "[E9]"]

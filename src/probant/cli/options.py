@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from probant.cli.streams import Format
+from probant.cli.streams import Format, format_for
 from probant.config import Config, load_config
 from probant.messages import Language, locale_language
 from probant.settings import LlmClaims, Settings
@@ -63,9 +63,8 @@ class Options:
         )
 
     def output_format(self) -> Format:
-        """The format that was named, else JSON for a file named like JSON, else text."""
-        named_as_json = self.output is not None and self.output.suffix.lower() in (".json", ".jsonl")
-        return self.format or ("json" if named_as_json else "text")
+        """The format that was named, else the one that the output file's name tells, else text."""
+        return self.format or format_for(self.output) or "text"
 
 
 DEFAULTS = Options()

@@ -13,6 +13,8 @@ from probant.errors import ModelError, ProbantError
 from probant.messages import Message
 from probant.reviewers.reading import Feature
 
+SHIPPED = Path(__file__).with_name("calibration.json")
+
 _LARGEST_FILE = 1_000_000
 
 
@@ -37,7 +39,7 @@ def calibration_for(model: str, chosen: Calibration | None) -> Calibration:
     """The user's, which must be of this model; else the shipped one, or a cautious reading of another model's odds."""
     if chosen and chosen.model != model:
         raise ModelError(Message("calibration.other_model", fitted=chosen.model, model=model))
-    shipped = msgspec.json.decode(Path(__file__).with_name("calibration.json").read_bytes(), type=Calibration)
+    shipped = msgspec.json.decode(SHIPPED.read_bytes(), type=Calibration)
     if chosen or shipped.model == model:
         return chosen or shipped
     # Classifiers are surer than they are right, so their log-odds are halved.

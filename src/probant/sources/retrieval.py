@@ -23,6 +23,10 @@ _CONTENDERS = 40
 _REPEAT_CREDIT = 0.25
 _LEAST_GAIN = 0.08
 _PIECE = re.compile(r"[^\W_]{1,12}|\S")
+_DISABLED_CODE = re.compile(
+    r"(?:\S+\.\w+: )?(?:#|//|--|;)\s*(?:(?:export|const|let|var|return|await) )?@?[\w.\[\]\"'-]+(?:\s*=[^=]|\(.*\);?$)"
+)
+_ABOUT_COMMENTS = re.compile(r"comment|disabled|désactiv", re.IGNORECASE)
 _LEANS_BACK = re.compile(
     r"\W*(?:he|she|it|they|his|her|its|their|this|these|that|those|both|of these"
     r"|ils?|elles?|son|sa|ses|leurs?|cel(?:a|ui|le)|ces?|cette|ceux)\b",
@@ -109,7 +113,10 @@ class Search:
             for position in positions
             if (excerpt := Excerpt(region.source, position)) not in self._matches
         )
-        return list(dict.fromkeys([*best, *islice(others, _SHORTLIST - len(best))]))
+        found = list(dict.fromkeys([*best, *islice(others, _SHORTLIST - len(best))]))
+        if _ABOUT_COMMENTS.search(self.statement):
+            return found
+        return [excerpt for excerpt in found if not _is_disabled_code(excerpt)] or found
 
     def coverage(self, excerpts: Iterable[Excerpt], part: str | None = None) -> float:
         """The share of the statement's terms, or of a part's, that the excerpts hold, rare terms counting more."""
@@ -175,6 +182,11 @@ def title_position(row: Excerpt) -> int | None:
     passages = row.source.passages
     first = bisect_left(passages, row.passage.group, hi=row.position, key=lambda passage: passage.group)
     return None if passages[first].kind == "row" or _is_header(Excerpt(row.source, first)) else first
+
+
+def _is_disabled_code(excerpt: Excerpt) -> bool:
+    """`# TIMEOUT = 600` has all the words of a claim about the time-out, and sets nothing."""
+    return excerpt.passage.kind == "line" and _DISABLED_CODE.match(excerpt.text) is not None
 
 
 def _is_header(excerpt: Excerpt) -> bool:

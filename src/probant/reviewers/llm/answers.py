@@ -12,6 +12,7 @@ _VERDICTS = {verdict.value: verdict for verdict in (Verdict.SUPPORTED, Verdict.C
 # Innermost objects only, so that lines, an array, a code fence and {"answers": [...]} all read alike.
 _OBJECT = re.compile(r'\{(?:[^{}"\\]|"(?:[^"\\\n]|\\.)*+")*+\}')
 _CLAIM = re.compile(r'(?<!\\)"claim"\s*+:\s*+"?\[?C?(\d{1,6})\b', re.IGNORECASE)
+_NUMBER = re.compile(r"\[?C?\d{1,6}\]?", re.IGNORECASE)
 _VERDICT_KEY = re.compile(r'(?<!\\)"verdict"\s*+:')
 _EVIDENCE = re.compile(r"\[?E?(\d{1,6})(?: ?[-–] ?E?(\d{1,6}))?\]?", re.IGNORECASE)
 _LONGEST_RANGE = 200
@@ -52,7 +53,8 @@ def _answer(text: str) -> Answer | None:
         return None
     verdict = _VERDICTS.get(written.verdict.strip().lower())
     evidence = _numbers(written.evidence if isinstance(written.evidence, list) else [written.evidence or ""])
-    if verdict is None or evidence is None or len(_VERDICT_KEY.findall(text)) > 1:
+    is_numbered = _NUMBER.fullmatch(str(written.claim).strip())
+    if verdict is None or evidence is None or not is_numbered or len(_VERDICT_KEY.findall(text)) > 1:
         return None
     return Answer(verdict, evidence, written.reason or "")
 

@@ -1,0 +1,81 @@
+"""Fit the shipped calibration on the cases that the adapter never saw, and judge it leaving each file out.
+
+python training/fit_calibration.py DATA    rewrites calibration.json and the reliability plot, and prints the scores
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from reliability import plot_reliability
+from rich.console import Console
+from splits import EVALUATION_ONLY, TRAINABLE, write_held_out
+
+from probant.batch import check_cases
+from probant.calibrating import examples
+from probant.cases import Case, read_cases
+from probant.cli.streams import open_input
+from probant.evaluation import Tally, summarise_files
+from probant.nli import load_model
+from probant.pipeline import Checker
+from probant.render.scores import show_scores
+from probant.reviewers.calibration import SHIPPED, Calibration, calibration_for
+from probant.reviewers.fitting import Example, fit_weights, with_cuts
+from probant.settings import Settings
+
+PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
+MARGIN = 0.02
+"""Cuts that just meet the error limits on these files would miss them half of the time on others."""
+
+
+@contextmanager
+def checker_with(calibration: Calibration) -> Iterator[Checker]:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "calibration.json")).write_bytes(msgspec.json.encode(calibration))
+        with Checker(Settings(calibration=str(file), lang="en")) as checker:
+            yield checker
+
+
+def fitted(found: dict[str, list[Example]], prior: Calibration, without: str = "") -> Calibration:
+    """The model-labelled sets are the easier ones, so they help to weigh the features, but do not place the cuts."""
+    kept = {name: own for name, own in found.items() if name != without}
+    weighed = fit_weights(list(kept.values()), prior)
+    return with_cuts(weighed, [own for name, own in kept.items() if name in TRAINABLE], MARGIN)
+
+
+def main(data: Path) -> None:
+    model = load_model()
+    model.logits = cache(model.logits)
+    with tempfile.TemporaryDirectory() as folder:
+        files = write_held_out(data, Path(folder))
+        sets: dict[str, list[Case]] = {
+            file.stem: list(read_cases(open_input(file), file.name, labelled=True)) for file in files
+        }
+    prior = calibration = msgspec.structs.replace(calibration_for("", None), model=model.version)
+    # The calibration decides which claims get a second look, so the second round sees them as they will be.
+    for _ in range(2):
+        with checker_with(calibration) as checker:
+            found = {name: list(examples(sets[name], checker)) for name in sets if name not in EVALUATION_ONLY}
+        calibration = fitted(found, prior)
+    SHIPPED.write_bytes(msgspec.json.format(msgspec.json.encode(calibration)) + b"\n")
+
+    scores, outcomes = {}, {}
+    for name, cases in sets.items():
+        tally, outcomes[name] = Tally(), []
+        with checker_with(fitted(found, prior, without=name)) as checker:
+            for case, result in check_cases(cases, checker):
+                tally.add(result.claims, case.labels)
+                outcomes[name] += zip((claim.support or 0 for claim in result.claims), case.labels, strict=True)
+        scores[name] = tally.scores(name)
+    by_people = (*TRAINABLE, *EVALUATION_ONLY)
+    for names in (by_people, [name for name in sets if name not in by_people]):
+        show_scores(summarise_files([scores[name] for name in names]), Console(), "en")
+    plot_reliability([outcomes[name] for name in by_people], PLOT)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
