@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from probant.cli.options import Options
-from probant.cli.streams import STANDARD_STREAM, open_input, open_output, tell
+from probant.cli.streams import open_output, tell
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
 from probant.render.plain import plain
@@ -43,8 +43,7 @@ def _answer(options: Options, strict: bool) -> dict[str, str]:
 
     lang = options.lang or locale_language()
     try:
-        with open_input(STANDARD_STREAM) as pipe:
-            payload = parsed(pipe.read().decode("utf-8-sig", errors="replace"))
+        payload = parsed(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
         if not payload:
             raise ProbantError(Message("hook.bad_payload"))
         if not is_due(payload):

@@ -21,7 +21,7 @@ _SAVED = re.compile(r"<persisted-output>\n.{0,200}saved to: (.+)\n(?:\s*Preview.
 _BACKGROUND = re.compile(r"Command (?:running in|[^\n]{0,100}?) ?background(?:ed by user)?[^\n]{0,20}?ID: (\w+)")
 _STOPPED = re.compile(r"(?i)timed out|aborted before completion|interrupted")
 _NUMBERED = re.compile(r"^ *(\d{1,9})[\t→](.*)$", re.MULTILINE)
-_SILENCE = re.compile(r"\(\w+ completed with no output\)")
+_REMARK = re.compile(r"^(?:\(\w+ completed with no output\)|\[This command modified \d+ file.*\])\Z", re.MULTILINE)
 
 
 class Call(NamedTuple):
@@ -80,6 +80,8 @@ def step_of(call: Call, reply: Reply, saved: Callable[[str], str | None]) -> Ste
         action = Lookup(query=text(call.input, "pattern") or text(call.input, "url") or text(call.input, "query"))
         if call.tool == "Grep" and (path := text(call.input, "path")):
             output = re.sub(r"(?m)^(?=\d+:)", lambda _: f"{path}:", output)
+        if call.tool == "Grep" and call.folder:
+            output = re.sub(r"(?m)^(?=[^/\s:][^\s:]*:\d+:)", lambda _: f"{call.folder}/", output)
         truncated |= bool(reply.details.get("truncated") or reply.details.get("appliedLimit"))
     elif _NO_EVIDENCE.fullmatch(call.tool):
         output = ""
@@ -100,7 +102,7 @@ def _command(call: Call, reply: Reply, output: str, truncated: bool) -> Step:
     return Step(
         call_id=call.id,
         tool=call.tool,
-        output="" if _SILENCE.fullmatch(output) else output,
+        output=_REMARK.sub("", output),
         action=Command(command=text(call.input, "command"), exit_code=exit_code, folder=call.folder),
         failed=reply.failed,
         truncated=truncated or bool(_CUT.search(output)),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +30,11 @@ def last_used(database: Path, folder: Path) -> float | None:
 
 
 def read_latest(database: Path, folder: Path) -> list[Event]:
-    """The latest session in `folder`, with its sub-agents'."""
+    """The latest session in `folder`, or else in the nearest folder above it, with its sub-agents'."""
     with _opened(database) as query:
-        for session_id, _ in query(_LATEST, str(folder), folder.as_posix()):
-            return read_session(_export(query, session_id), lambda id: _export(query, id), database.parent).events()
+        for place in (folder, *folder.parents):
+            for name, _ in query(_LATEST, str(place), place.as_posix()):
+                return read_session(_export(query, name), partial(_export, query), database.parent).events()
     raise ProbantError(Message("transcript.none_here", folder=folder))
 
 
