@@ -3,19 +3,24 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from probant.decoding import read_text
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
 from probant.pipeline import Checker
 from probant.reports import ListedClaim
+from probant.reports.files import MAX_REPORT_BYTES, read_report_file
 from probant.results import Result
 from probant.settings import LlmClaims, Settings
 from probant.sources.library import Library, Sources
 
-REPORT_BYTES = 20_000_000
+if TYPE_CHECKING:
+    from probant.fetching import Fetch
+
+REPORT_BYTES = MAX_REPORT_BYTES
+
 
 
 def check(
@@ -30,11 +35,14 @@ def check(
     llm_claims: LlmClaims = "uncertain",
     timeout: float | None = None,
     lang: Language | None = None,
+    references: Mapping[str, str] | None = None,
+    fetch: "bool | Fetch" = False,
 ) -> Result:
     """Check each claim of a report against the sources that it cites.
 
     `report` is its text, a `Path` to it, or a list of claims, each a sentence or `{"text", "cites"}`.
     `sources` is a mapping of id to text, or paths of files and folders. Unusable input raises `ProbantError`.
+    `references` says which source a reference names; `fetch` downloads the web pages that claims cite.
     """
     settings = Settings(
         reviewer=reviewer,
@@ -47,10 +55,14 @@ def check(
         lang=lang or locale_language(),
     )
     with Checker(settings) as checker:
-        if isinstance(report, os.PathLike):
-            path = Path(report)
-            return checker.check(read_text(path, REPORT_BYTES), Library.load(sources, exclude=path), name=str(path))
-        return checker.check(report if isinstance(report, str) else _listed(report), Library.load(sources))
+        path = Path(report) if isinstance(report, os.PathLike) else None
+        read = read_report_file(path) if path else report if isinstance(report, str) else _listed(report)
+        library, name = Library.load(sources, path, references), str(path or "report")
+        if fetch:
+            from probant.fetching import Fetch, with_cited_pages
+
+            library = with_cited_pages(library, read, Fetch() if fetch is True else fetch, name)
+        return checker.check(read, library, name=name)
 
 
 def _listed(claims: object) -> list[ListedClaim]:

@@ -14,6 +14,10 @@ class Citation(Struct, frozen=True, omit_defaults=True):
     lines: tuple[int, int] | None = None
     """First and last cited line, from 1."""
     page: str | None = None
+    """Or a slide; as written, so perhaps a range."""
+    sheet: str | None = None
+    cells: str | None = None
+    """`B7`, `B7:C9`, or rows alone: `7`."""
     external: bool = False
     """A URL or a publication, which may well exist although it was not supplied."""
 

@@ -53,7 +53,8 @@ KEYS = ["s3", "4", "s4", "other/budget.md", "a/x.py", "b/x.py", "Été 1.txt", "
         ("Readme", ["README", "readme"]),
         ("https://E.org/a?q=1#top", ["https://e.org/a/?q=1"]),
         ("https://e.org/a?q=2", []),
-        ("https://e.org/budget.md", []),
+        ("https://e.org/budget.md", ["other/budget.md"]),
+        ("https://e.org/budget", []),
     ],
 )
 def test_names(name, expected):

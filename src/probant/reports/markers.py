@@ -8,6 +8,7 @@ from probant.claims import Citation, Span
 from probant.reports.grammar import any_of, has_verb
 from probant.reports.markup import shown
 from probant.reports.names import (
+    CELLS,
     DOCUMENT_ENDINGS,
     NUMBERED,
     PATH,
@@ -38,6 +39,9 @@ _INSIDE = r"(?:[^\[\]]|\[[^\[\]]{0,40}\])"
 _TARGET = r"(?:[^()\s<>]|\([^()\s]{0,100}\)){1,2000}"
 _BARE_NAME = rf"{PATH}|[\w./-]{{0,200}}[^\W\d](?=[:#]L?\d)|{NUMBERED}s?\d{{1,4}}\b|[^\W\d]{{1,20}}[_-]?\d{{1,4}}\b"
 _LINE_RANGE = r"(?i:lines?|lignes?)\s\d{1,9}(?:\s?(?:[-–]|to|à)\s?\d{1,9})?"
+_NAME = r"(?:O['’])?[A-ZÀ-Ý][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
+_NO_NAME = any_of("Selon See Voir Cf In Dans The L[ea]s? As Per From But However And Et Mais Pour For Source Since Par")
+_AUTHORS = rf"(?!{_NO_NAME}\b){_NAME}(?:\s(?:(?:of|for|d[eu]s?|and|et|&)\s)?{_NAME}){{0,4}}(?:\set\sal\.?)?"
 _SHAPES = (
     rf"(?P<code>``[^`].{{0,500}}?``|`[^`]{{1,500}}`)(?P<code_place>{PLACE})?",
     rf"\[(?P<label>{_INSIDE}{{0,300}}+)\]\(<?(?P<target>{_TARGET})>?(?:\s\"[^\"]{{0,300}}\")?\)",
@@ -56,8 +60,11 @@ _SHAPES_AT_A_WORD = (
     rf"(?<!\()(?i:{SOURCE_LABEL})(?P<trailer>(?:(?!(?<=[a-z\d]{{2}}\.)\s[A-Z])[^\r\n]){{1,2000}})",
     rf"<?(?P<url>{URL})>?",
     rf"(?P<lines>{_LINE_RANGE})\s(?:of|in|de|dans)\s(?P<file>`?{PATH}`?)",
+    rf"(?P<cells>(?:'[^'\n]{{1,40}}'|\w{{1,40}})!{CELLS})",
+    rf"(?P<authors>{_AUTHORS})\s\((?P<year>(?:19|20)\d\d[a-z]?)(?P<work_place>{PLACE})?\)",
     rf"(?P<name>{_BARE_NAME})(?P<place>{PLACE})?",
-    rf"(?i:{ATTRIBUTING})\s(?:the\s|l[ea]\s|l['’])?(?P<speaker>[^\W\d]{{2,40}})(?=,|\.(?!\w)|\))",
+    rf"(?i:{ATTRIBUTING})\s(?:the\s|l[ea]\s|l['’])?"
+    rf"(?P<speaker>(?P<work>[^,.;()\[\]\n]{{2,150}}?)(?P<speaker_place>{PLACE})?)(?=,|\.(?!\w)|\))",
 )
 _CANDIDATE = re.compile(rf"{'|'.join(_SHAPES)}|(?<![\w/.\\~-])(?:{'|'.join(_SHAPES_AT_A_WORD)})")
 _ID = re.compile(rf"\d{{1,3}}|\d+\s?[-–]\s?\d{{5,}}|[A-Za-z]{{1,12}}[ _:-]?\d{{1,4}}|{PATH}")
@@ -114,11 +121,20 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
         if re.match(r"https?://(?:localhost|127\.|0\.0\.0\.0)", url) and not _all_known(citations, names):
             return None
         return Marker(span, citations, "pointer" if _all_known(citations, names) else "mention", url)
-    if speaker := found.get("speaker"):
-        return Marker(match.span("speaker"), names.cite(speaker), "mention", speaker) if names.find(speaker) else None
+    if "speaker" in found:
+        work = re.sub(r"^(?:report|rapport|study|étude|article)\s(?=[\"“«A-Z])", "", found["work"]).strip('"“”«» ')
+        citations = names.cite(work + match["speaker_place"] if match["speaker_place"] else work)
+        return Marker(match.span("speaker"), citations, "mention", found["work"]) if names.find(work) else None
+    if "cells" in found:
+        citations = names.cite(found["cells"])
+        return Marker(span, citations, "pointer" if _all_known(citations, names) else "mention", found["cells"])
+    if authors := found.get("authors"):
+        citations = names.cite(f"{authors} ({found['year']}){match['work_place'] or ''}")
+        return Marker(span, citations, "mention", shown(match[0]))
     if aside := found.get("aside"):
         citations = names.cite_all(aside)
         cites = all(is_publication(c.source) or (c.source in aside and names.knows(c.source)) for c in citations)
+        cites = cites or (_all_known(citations, names) and bool(re.match(r"\W?[A-ZÀ-Ý].* \w", aside)))
         cites = cites or (aside.lower() in names.references)
         return Marker(span, citations, "mark") if citations and cites and not re.match(r"\W*\d", aside) else None
     if "trailer" in found and not re.search(r"(?:^|[.!?|—–\n-])[\s\0\"”»]*$", before):
@@ -151,7 +167,7 @@ def _named(span: Span, name: str, place: str, after: str, names: Names) -> Marke
     if "(" in place and after.startswith(")"):
         span = (span[0], span[1] + 1)
     first = citations[0]
-    is_located = bool(first.lines or first.page)
+    is_located = bool(first.lines or first.page or first.cells)
     could_be_missing = rf"s\d+|{NUMBERED}\d+|.+\.{any_of(DOCUMENT_ENDINGS)}" + (f"|{PATH}" if is_located else "")
     if not (_all_known(citations, names) or first.external or re.fullmatch(could_be_missing, first.source)):
         return None
@@ -206,7 +222,7 @@ def _bracket(span: Span, inside: str, before: str, after: str, names: Names) -> 
         return None if inside.lower() in ("x", "sic") else Marker(span, citations, "mark")
     if any(re.match(r"0|\d+\.\d+$", c.source) and not names.knows(c.source) for c in citations):
         return None
-    cites = [c.external or names.knows(c.source) or _ID.fullmatch(c.source) for c in citations]
+    cites = [c.external or c.cells or names.knows(c.source) or _ID.fullmatch(c.source) for c in citations]
     # An unknown word that closes a sentence, as in "It shuts at six [handbook].", names a missing source.
     is_word = re.fullmatch(r"[^\W\d][\w.-]*", inside) and not _EDITORIAL.fullmatch(inside) and not inside.isupper()
     closes = before.endswith(" ") and ends_clause and not is_value and not before.endswith(": ")

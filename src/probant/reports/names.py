@@ -24,21 +24,33 @@ SOURCE_LABEL = r"(?:sources?|r[ée]f[ée]rences?|r[ée]fs?\.?|citations?|cite)[\
 NUMBERED = r"(?i:sources?|documents?|doc|r[ée]f(?:[ée]rence)?\.?|passage|extrait)\s?(?:n°\s?|#)?"
 
 _LINES = r"(?P<first>\d{1,9})(?::\d{1,4})?(?:C\d{1,4})?(?:\s?(?:[-–]|to|à)\s?L?(?P<last>\d{1,9})(?:C\d{1,4})?)?"
+CELLS = r"\$?[A-Z]{1,3}\$?\d{1,7}(?::\$?[A-Z]{1,3}\$?\d{1,7})?\b"
+_SHEET_WORD = r"(?i:sheet|tab|feuille|onglet)\s"
+_SHEET = r"(?:['‘\"“«]\s?[^'’\"”»]{1,40}['’\"”»]|\w[\w .&-]{0,40}?)"
+_ROWS = r"\d{1,7}(?:\s?[-–]\s?\d{1,7})?"
 _PLACE = re.compile(
     rf"(?:(?::L?|#L|[,:]?\s\(?(?i:lines?|lignes?|ll?\.)\s?|,?\sL){_LINES}(?P<more>(?:,\d{{1,9}}(?:-\d{{1,9}})?)*)"
-    r"|(?:#page=|[,:]?\s\(?(?i:pages?|pp?\.?)\s?)(?P<page>\d{1,6}(?:\s?[-–]\s?\d{1,6})?)"
-    r"|,?\s(?i:§|sections?|para\.?|paragraphe?|chap\.|chapter|chapitre|table|slide|rows?)\s?\d[\d.-]{0,9}(?<!\.))"
+    r"|(?:#page=|#slide=|[,:]?\s\(?(?i:pages?|pp?\.?|slides?|diapo(?:sitive)?s?\.?)\s?)"
+    r"(?P<page>\d{1,6}(?:\s?[-–]\s?\d{1,6})?|(?<=[\s.])[ivx]{1,6}\b)"
+    rf"|(?i:(?<=xls[xm]|\.ods|\.[ct]sv))(?:(?:[\]:#!,]\s?|\s(?=\S+!|'))(?:{_SHEET_WORD})?(?P<sheet>{_SHEET}))??"
+    rf"(?:[!:#]|,\s|,?\s(?i:cell(?:ule)?s?)\s)(?P<cells>{CELLS})(?!!)"
+    rf"|,?\s{_SHEET_WORD}(?P<whole_sheet>{_SHEET})(?:,?\s(?i:rows?|lignes?)\s(?P<sheet_rows>{_ROWS})|(?=[,;.)\]]|$))"
+    rf"|,?\s(?i:rows?)\s?(?P<rows>{_ROWS})"
+    r"|,?\s(?i:§|sections?|para\.?|paragraphe?|chap\.|chapter|chapitre|table)\s?\d[\d.-]{0,9}(?<!\.))"
 )
 PLACE = re.sub(r"\(\?P<\w+>", "(?:", _PLACE.pattern)
-"""Where in a source: `:12-20`, `#L12`, `, lines 3 to 5`, `, p. 4`, `§2`."""
+"""Where in a source: `:12-20`, `#L12`, `, lines 3 to 5`, `, p. 4`, `, Budget!B7`, `§2`."""
 
 _NAME_AND_PLACE = re.compile(rf"(.+?)({PLACE})\)?")
+_SHEET_AND_CELLS = re.compile(rf"(.{{1,42}})!({CELLS})")
+_QUOTES = "'‘’\"“”«» "
 _PREFIX = re.compile(rf"^(?:\^|#(?=\d)|{SOURCE_LABEL}\s*|(?:web|file|doc|id):\s?(?!//)|see\s|voir\s|cf\.?\s)", re.I)
 _SEPARATOR = re.compile(rf"(?!{PLACE})(?:\]\s?,?\s?\[|[,;](?!\s?(?:19|20)\d\d\b)|\s(?:and|et(?! al\b)|&)\s)")
 _RANGE = re.compile(r"([A-Za-z]{0,6})(\d{1,12})\s?[-–—]\s?\1?(\d{1,12})")
 _PUBLICATION = re.compile(
     r"(?!(?:Jan|Feb|Mar(?:ch)?\b|Apr|May\b|June?\b|July?\b|Aug|Sept?|Oct|Nov|Dec))[A-ZÀ-Ý][^\W\d][\w'’ -]{0,40}"
-    r"(?:(?: et al\.?| (?:&|and|et) [A-ZÀ-Ý][\w'’-]{1,30}),?|,) (?:19|20)\d\d[a-z]?|10\.\d{4,9}/\S+|arXiv:\S+"
+    r"(?:(?: et al\.?| (?:&|and|et) [A-ZÀ-Ý][\w'’-]{1,30}),?|,) (?:19|20)\d\d[a-z]?"
+    r"|[A-ZÀ-Ý][^\d()]{1,100} \((?:19|20)\d\d[a-z]?\)|10\.\d{4,9}/\S+|arXiv:\S+"
 )
 
 
@@ -69,6 +81,8 @@ class Names:
     def cite(self, written: str) -> list[Citation]:
         """The citations that one name stands for: several if it is the label of a footnote that names several."""
         name, place = written.strip(), ""
+        if in_sheet := self._cite_cells(name):
+            return in_sheet
         if not self.knows(name):
             name = _PREFIX.sub("", name.strip("[]<>`\"'“”«» ")).strip("`")
         if not self.knows(name) and len(name) < 500 and (located := _NAME_AND_PLACE.fullmatch(name)):
@@ -79,9 +93,19 @@ class Names:
         citations = self.references.get(known.lower())
         if citations is None:
             ids = self.find(known)
-            external = not ids and (bool(re.match(URL, name)) or is_publication(name))
+            external = len(ids) != 1 and (bool(re.match(URL, name)) or is_publication(name))
             citations = (Citation(ids[0] if len(ids) == 1 else name, external=external),) if name else ()
         return [placed for citation in citations for placed in at_place(citation, place)]
+
+    def _cite_cells(self, written: str) -> list[Citation]:
+        """`Budget!B7` is in the workbook that has such a sheet, else in the file of that name."""
+        found = _SHEET_AND_CELLS.fullmatch(_PREFIX.sub("", written).strip("`"))
+        if not found or re.search(r"\.(?:xls[xm]|ods|[ct]sv)\b", found[1], re.I):
+            return []
+        sheet, cells = found[1].strip(_QUOTES), found[2].replace("$", "")
+        if not (ids := self.find(f"{sheet}!")) and len(files := self.find(sheet)) == 1:
+            return [Citation(files[0], cells=cells)]
+        return [Citation(ids[0] if len(ids) == 1 else f"{sheet}!", sheet=sheet, cells=cells)]
 
     def _expanded(self, name: str) -> list[str]:
         ends = _RANGE.fullmatch(_PREFIX.sub("", name))
@@ -91,10 +115,13 @@ class Names:
 
 
 def at_place(citation: Citation, place: str) -> list[Citation]:
-    """The citation narrowed to a page or to lines: one for each range of `:3,10-12`."""
+    """The citation narrowed to a page, cells or lines: one for each range of `:3,10-12`."""
     match = _PLACE.match(place)
     if match and match["page"]:
         return [replace(citation, page=match["page"])]
+    if match and (cells := match["cells"] or match["sheet_rows"] or match["rows"] or (match["whole_sheet"] and " ")):
+        sheet = (match["sheet"] or match["whole_sheet"] or "").strip(_QUOTES)
+        return [replace(citation, sheet=sheet or None, cells=cells.replace("$", "").strip() or None)]
     if not match or not match["first"]:
         return [citation]
     ranges = [(match["first"], match["last"]), *re.findall(r",(\d+)-?(\d*)", match["more"])]

@@ -10,7 +10,7 @@ from probant.reports.blocks import Block
 from probant.reports.grammar import any_of, has_figure, has_verb
 from probant.reports.markers import SUPERSCRIPTS, find_markers, words_around
 from probant.reports.markup import BLANK, shown, trimmed
-from probant.reports.names import DOCUMENT_ENDINGS, PATH, SOURCE_LABEL, URL, Names
+from probant.reports.names import DOCUMENT_ENDINGS, PATH, SOURCE_LABEL, URL, Names, at_place
 
 _TITLES = any_of("""
     sources? r[ée]f[ée]rences? citations? bibliograph(?:y|ie) works~cited (?:foot|end)notes further~reading
@@ -26,6 +26,7 @@ _LABEL = re.compile(
     r"|(?P<raised>[⁰¹²³⁴-⁹]{1,3})|<sup>(?P<sup>\d{1,3})</sup>|(?P<id>[sS]\d{1,3})\0*\s?[:=—–-])[\s\0]*"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_ENTRY_BREAKS = [re.compile(r'[.?]\s|[“”"«»]'), re.compile(r'[.,?]\s|[“”"«»()]|\s[—–-]\s')]
 _NUMBER = re.compile(r"\[\d{1,3}\]")
 _PACKED = re.compile(rf"\0*{SOURCE_LABEL}[\s\0]*\[1\]:?\s(?!and\b|et\b)[\w`<]", re.I)
 _AUTHOR = re.compile(r"[\w'’-]+, [A-Z]\..{0,200}\b(?:19|20)\d\d\b")
@@ -125,6 +126,19 @@ def _defines(label: re.Match[str], uses: Counter[str], names: Names) -> bool:
     return is_used and (not names.find(_key(label)) or bool(_BIBLIOGRAPHIC.search(body) or re.search(URL, body)))
 
 
+def _work_in(entry: str, names: Names) -> list[Citation]:
+    """The supplied work that an entry names: as a whole, by its DOI, by its title, or by its first author and year."""
+    entry = re.sub(r"\[([^\[\]]+)\]\(\S+\)", r"\1.", entry[:1000])
+    page = re.search(r",?\s(?:p\.|page)\s?\d{1,6}(?=\.?$)", entry)
+    pieces = [piece.strip(" .,") for marks in _ENTRY_BREAKS for piece in marks.split(entry)]
+    author, year = re.match(r"(?:[A-Z]\.[ -]?)*([^\W\d][^\d,.(:]*\w)", entry), _YEAR.search(entry)
+    signed = [f"{author[1]} ({year[0]})"] if author and year and not has_verb(author[1]) else []
+    for name in (entry, *re.findall(r"\b10\.\d{4,9}/\S+", entry), *(p for p in pieces if " " in p), *signed):
+        if len(ids := names.find(name)) == 1:
+            return at_place(Citation(ids[0]), page[0] if page else "")
+    return []
+
+
 def _read_entry(body: str, key: str, is_note: bool, names: Names) -> tuple[tuple[Citation, ...], bool]:
     """An entry's citations, and whether it is also a statement to check."""
     text = shown(body)
@@ -135,6 +149,7 @@ def _read_entry(body: str, key: str, is_note: bool, names: Names) -> tuple[tuple
         # A name with spaces in it, or a bare stem, alone or before a comment.
         first = names.cite(re.split(r"\s[—–-]\s|\s\(|:\s", text)[0].rstrip("."))
         supplied = [citation for citation in first if names.find(citation.source)]
+    supplied = supplied or _work_in(text, names)
     rest = words_around(body, markers)
     has_address = any(citation.external for citation in named) or bool(re.search(URL, body))
     is_title = bool(_BIBLIOGRAPHIC.search(text)) or (has_address and not (is_note and rest.endswith(".")))

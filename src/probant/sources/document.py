@@ -69,7 +69,8 @@ class Document(Source):
     @cached_property
     def identity(self) -> Identity:
         """Of a PDF, only the first pages are read for this."""
-        content, written, _ = self._extracted[0] if self._extracted else self._extract(opening_only=True)
+        is_spared = not self._extracted and self._name.lower().endswith(".pdf")
+        content, written, _ = self._extract(opening_only=True) if is_spared else self._extraction
         identity = content.identity or Identity()
         headings = [written.text[part.start : part.end] for part in written.parts[:5] if part.kind == "heading"]
         first_page = next((offset for offset, unit in written.turns if unit and content.unit == "page"), 0)
@@ -93,6 +94,10 @@ class Document(Source):
         with self._lock:
             if not self._extracted:
                 self._extracted.append(self._extract(opening_only=False))
+
+    def has_sheet(self, name: str) -> bool:
+        is_workbook = self._name.lower().endswith((".xlsx", ".xlsm", ".ods", ".xls"))
+        return is_workbook and name.casefold() in map(str.casefold, self.content.labels)
 
     def unit_spans(self, units: range) -> list[Span]:
         """The stretches of text on these pages, slides or sheets."""

@@ -12,8 +12,10 @@ from urllib.parse import unquote
 
 from probant.errors import ProbantError
 from probant.messages import Message
+from probant.sources.document import Document
 from probant.sources.files import read_sources
 from probant.sources.source import Source
+from probant.sources.works import Works, tokens
 
 PathName = str | os.PathLike[str]
 Sources = Mapping[str, str] | PathName | Iterable[PathName]
@@ -27,14 +29,23 @@ _DEEPEST_NAME = 32
 
 
 class Library:
-    """All that a report may cite. Looking a name up never touches the disk or the network."""
+    """All that a report may cite. Looking a name up opens nothing but these sources."""
 
-    def __init__(self, sources: Iterable[Source] = ()) -> None:
+    def __init__(self, sources: Iterable[Source] = (), references: Mapping[str, str] | None = None) -> None:
+        """`references` says which source a reference names, such as `{"INSEE (2024)": "emploi.pdf"}`."""
         self._sources = list(sources)
         self._by_id = {source.id: source for source in self._sources}
+        self._references = dict(references or {})
+        self._mapped: dict[tuple[str, ...], list[Source]] = {}
+        for reference, name in self._references.items():
+            if len(found := self._by_name(os.fspath(name))) != 1:
+                raise ProbantError(Message("source.map_target", reference=reference, name=name))
+            self._mapped[tokens(reference)] = found
 
     @classmethod
-    def load(cls, sources: Sources, exclude: Path | None = None) -> "Library":
+    def load(
+        cls, sources: Sources, exclude: Path | None = None, references: Mapping[str, str] | None = None
+    ) -> "Library":
         """Take texts by id, or read files and folders, leaving out `exclude` (the report).
 
         A missing path raises ProbantError. What exists but cannot be read becomes a source with a `problem`.
@@ -43,9 +54,13 @@ class Library:
             for id, text in sources.items():
                 if not isinstance(text, str):
                     raise ProbantError(Message("source.not_text", id=id))
-            return cls(Source.from_text(str(id), text) for id, text in sources.items())
+            return cls((Source.from_text(str(id), text) for id, text in sources.items()), references)
         paths = [sources] if isinstance(sources, str | os.PathLike) else sources
-        return cls(read_sources((os.fspath(path) for path in paths), exclude))
+        return cls(read_sources((os.fspath(path) for path in paths), exclude), references)
+
+    def extended(self, sources: Iterable[Source]) -> "Library":
+        """The same with more sources."""
+        return Library([*self, *sources], self._references)
 
     def __iter__(self) -> Iterator[Source]:
         return iter(self._sources)
@@ -60,7 +75,22 @@ class Library:
     def find(self, name: str) -> list[Source]:
         """The sources that fit `name` best: none, one, or several if it is ambiguous.
 
-        In order: an id, a whole path or URL, the end of a path, the same without its suffix; then all
+        An id comes first, then a reference that the user mapped, a file's name, and the work that a reference
+        names. `Budget!` gives the workbooks that have a sheet of that name.
+        """
+        if name in self._by_id:
+            return [self._by_id[name]]
+        if name.endswith("!"):
+            return [source for source in self if isinstance(source, Document) and source.has_sheet(name[:-1])]
+        mapped = self._mapped.get(tokens(name)) if self._mapped else None
+        return mapped or self._by_name(name) or self._works.named(name)
+
+    @cached_property
+    def _works(self) -> Works:
+        return Works(self._sources)
+
+    def _by_name(self, name: str) -> list[Source]:
+        """In order: an id, a whole path or URL, the end of a path, the same without its suffix; then all
         these again whatever the letter case, Unicode form and percent-encoding; then `s3` for `3`.
         """
         if name in self._by_id:
@@ -69,7 +99,7 @@ class Library:
         for key in (_plain(name), _CLIMB.sub("", _plain(name))):
             if found := _first_hit(self._exact, key) or _first_hit(self._loose, _folded(key)):
                 return found
-        return self.find(f"s{name}") if name.isdecimal() else []
+        return self._by_name(f"s{name}") if name.isdecimal() else []
 
     @cached_property
     def _exact(self) -> list[dict[str, list[Source]]]:

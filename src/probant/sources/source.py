@@ -1,6 +1,7 @@
 """One text that claims are checked against."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,9 +14,11 @@ from probant.messages import Message
 from probant.sources.documents.content import Identity
 from probant.sources.formats import cut_into_passages
 from probant.sources.formats.pieces import LINE
+from probant.sources.formats.tables import TABLE_SUFFIXES
 from probant.sources.passage import Passage
 
 OPENING_CHARACTERS = 1500
+_ROW = re.compile(r'(?:(?<![^,;\t\r\n])"(?:[^"]++|"")*+"|[^"\r\n]++|")*+(?:\r\n?|\n|\Z)')
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +72,23 @@ class Source:
         return self._line_starts[first - 1], next(LINE.finditer(self.text, self._line_starts[last - 1])).end(1)
 
     def locate(self, span: Span) -> Message:
-        """Where a person finds `span`: "line 3" or "lines 3-5"."""
+        """Where a person finds `span`: "line 3", "lines 3-5", or in a table's file "row 3"."""
         start, end = span
         first = bisect_right(self._line_starts, start)
         last = bisect_right(self._line_starts, max(start, end - 1))
+        if PurePath(self.origin or self.id).suffix.lower() in TABLE_SUFFIXES:
+            row = bisect_right(self._row_starts, start)
+            return Message("place.row" if row == first else "place.row_on_line", row=row, line=first)
         return Message("source.line", line=first) if first == last else Message("source.lines", first=first, last=last)
 
     def pinpoint(self, passage: Passage, statement: str) -> Message:
         """Where a person finds what `passage` says of `statement`: in a sheet, the cell rather than the row."""
         return self.locate(passage.span)
+
+    @cached_property
+    def _row_starts(self) -> list[int]:
+        """As a spreadsheet numbers them: a quoted cell may hold line breaks."""
+        return [row.start() for row in _ROW.finditer(self.text)] if '"' in self.text else self._line_starts
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -1,5 +1,6 @@
 """What a reader finds in a document, whatever its format."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ MAX_CELLS = 5_000_000
 
 SPANNED = "\x07"
 """The value of a cell that is merged into the one on its left."""
+PAGE_NUMBER = re.compile(r"[-–— ]*(?:(?:page|p\.) ?)?(\d{1,5}|[ivx]{1,6})(?: ?(?:/|of|sur) ?\d+)?[-–— ]*", re.I)
 
 Row = tuple[int, dict[int, str]]
 """A row's number, and the cells that hold something by column. Both count from 1."""

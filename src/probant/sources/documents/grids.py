@@ -116,9 +116,9 @@ def _header_depth(rows: list[Row], columns: list[int]) -> int:
     if len(rows) < 2 or not _heads(rows[0]) or rows[0][1][min(rows[0][1])].endswith(":"):
         return 0
     # Two columns of mixed words and figures are names with their values, which nothing heads.
-    if len(columns) == 2 and len({could_head(["", cells.get(columns[1], "0")]) for _, cells in rows[1:]}) > 1:
-        if sum(_heads(row) for row in rows[1:]) * 3 >= len(rows) - 1:
-            return 0
+    are_words = [could_head(["", cells.get(columns[1], "0")]) for _, cells in rows[1:]] if len(columns) == 2 else []
+    if len(are_words) > sum(are_words) >= len(are_words) / 3:
+        return 0
     depth = 1
     while depth < min(_MOST_HEADER_ROWS, len(rows) - 1) and _heads(rows[depth]) and not _is_single(rows[depth]):
         above = rows[depth - 1][1]

@@ -26,7 +26,7 @@ _PAYWALL = re.compile(
 _MOST_TAGS = 2_000_000
 _DEEPEST = 5000
 _MOST_LEVELS = 150
-_Kind = Literal["text", "heading", "item", "margin"]
+_Kind = Literal["text", "heading", "item", "note", "margin"]
 
 
 def read_html(markup: str) -> Content:
@@ -78,7 +78,7 @@ class _Reader:
 
     def finish(self, kind: _Kind) -> list[Block]:
         """End the paragraph that is open."""
-        if (text := "".join(self.line)).strip():
+        if (text := "".join(self.line).replace("↩\ufe0e", "").replace("↩", "")).strip():
             first, *others = re.split(r"\f(?!\s*[a-zà-ÿ])", text) if kind == "text" else [text]
             self.blocks += [Block(kind, first, label=self.label), *(Block(kind, other) for other in others)]
             self.label = ""
@@ -107,7 +107,7 @@ class _Reader:
                 self.finish(kind)
                 if tag == "li":
                     self.label, number = str(number) if parent.tag == "ol" else "", number + 1
-                inner: _Kind = "heading" if re.fullmatch(r"h\d", tag) else "item" if tag == "li" else kind
+                inner = _kind_of(node, kind)
                 self.read(node, inner, depth + 1)
                 self.finish(inner)
             else:
@@ -118,6 +118,9 @@ class _Reader:
         self.read(node, kind, depth)
         if line is self.line and node.tag in ("a", "sup"):
             text = "".join(line[start:])
+            if text.isdecimal() and "note" in (node.attributes.get("href") or "") and not "".join(line[:start]).strip():
+                line[start:] = [raised(text), " "]  # The mark that opens a footnote.
+                return
             line[start:] = [raised(text) if node.tag == "sup" else link(text, node.attributes.get("href"))]
 
     def _table(self, table: LexborNode, depth: int) -> None:
@@ -148,6 +151,16 @@ class _Reader:
         text = " ".join(block.text for block in self.finish("item"))
         self.blocks = outer
         return text if as_source(text) else ""
+
+
+def _kind_of(node: LexborNode, outer: _Kind) -> _Kind:
+    tag, attributes = node.tag or "", node.attributes
+    if re.fullmatch(r"h\d", tag):
+        return "heading"
+    if tag == "li":
+        return "note" if re.match(r"(?:user-content-)?(?:fn|footnote|cite_note)", attributes.get("id") or "") else "item"
+    is_outermost = node.parent is not None and node.parent.tag == "body"
+    return "margin" if is_outermost and (tag == "footer" or attributes.get("title") in ("header", "footer")) else outer
 
 
 def _number(node: LexborNode, name: str) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from probant.decoding import well_formed
-from probant.sources.documents.content import Block, Content, Identity, Unreadable
+from probant.sources.documents.content import PAGE_NUMBER, Block, Content, Identity, Unreadable
 from probant.sources.documents.pdf_protocol import MAX_PAGES, Page, runs_on
 from probant.sources.documents.pdf_workers import read_pages
 
@@ -56,6 +56,8 @@ def _printed_numbers(pages: list[Page]) -> dict[int, int]:
         near = Counter(offset for other in offsets[max(0, index - 3) : index + 4] for offset in other)
         if shared := [offset for offset in own if near[offset] > 1]:
             numbers[index] = index + max(shared, key=near.__getitem__)
+        elif said := next((line for line in pages[index].below if re.fullmatch(r"(?i:page) \d{1,5}", line)), None):
+            numbers[index] = int(said[5:])
         elif not own and index - 1 in numbers and near[numbers[index - 1] - index + 1]:
             numbers[index] = numbers[index - 1] + 1  # The first page of a chapter often shows none.
     return numbers
@@ -77,13 +79,9 @@ def _joined(pages: list[Page], numbers: dict[int, int]) -> list[Block]:
         running = {
             line: words
             for line, words in margins[index].items()
-            if not words
-            or (repeats[words] > 1 and (words == line or index in numbers))
-            or (index in numbers and words != line and not line.endswith("."))
+            if PAGE_NUMBER.fullmatch(line) or (words == line and repeats[words] > 1) or (words != line and index in numbers and not line.endswith("."))
         }
-        above, below = (
-            [Block("text", line) for line in lines if line not in running] for lines in (page.above, page.below)
-        )
+        above, below = (_as_text([line for line in lines if line not in running]) for lines in (page.above, page.below))
         found = [
             *above,
             *page.blocks,
@@ -99,6 +97,11 @@ def _joined(pages: list[Page], numbers: dict[int, int]) -> list[Block]:
         blocks += waiting + body
         waiting = [block for block in found if block.kind in ("note", "margin")]
     return blocks + waiting
+
+
+def _as_text(lines: list[str]) -> list[Block]:
+    """What stood near an edge, but turns out to be part of the page."""
+    return [Block("text", line) for line in ([" ".join(lines)] if len(lines) == 2 and runs_on(*lines) else lines)]
 
 
 def _goes_on(last: Block, first: Block) -> bool:

@@ -9,8 +9,8 @@ import pypdfium2.raw as pdfium
 from probant.sources.documents.content import Block
 from probant.sources.documents.inline import raised
 from probant.sources.documents.pdf_lines import PageText, Piece
-from probant.sources.documents.pdf_tables import arrange
 from probant.sources.documents.pdf_protocol import STOPS, Page, runs_on
+from probant.sources.documents.pdf_tables import arrange
 
 _MARGIN = 0.13
 _BULLET = re.compile(r"(?:[•◦▪‣●○■*\ue000-\uf8ff]\s*|[–-]\s+(?=[^\d\s])|(?P<number>\d{1,3})[.)]\s+)(?=\S)")
@@ -81,6 +81,8 @@ def _margin(pieces: list[Piece], edge: float, other_edge: float) -> tuple[list[s
             return [], pieces
         else:
             lines.append([piece])
+    while any(_is_marked(line) for line in lines):  # A footnote or an item belongs to the page.
+        lines.pop()
     taken = {id(piece) for line in lines for piece in line}
     rest = [piece for piece in pieces if id(piece) not in taken]
     is_title = lines and rest and lines[0][0].size > 1.2 * _usual_size(rest)
@@ -88,6 +90,11 @@ def _margin(pieces: list[Piece], edge: float, other_edge: float) -> tuple[list[s
         return [], pieces
     lines.sort(key=lambda line: line[0].y)
     return [" ".join(piece.text for piece in sorted(line, key=lambda piece: piece.left)) for line in lines], rest
+
+
+def _is_marked(line: list[Piece]) -> bool:
+    text = " ".join(piece.text for piece in sorted(line, key=lambda piece: piece.left))
+    return bool(_BULLET.match(text) or _ENTRY.match(text) or (_NOTE.match(text) and (text.endswith(".") or not text[0].isdecimal())))
 
 
 def _usual_size(pieces: list[Piece]) -> float:

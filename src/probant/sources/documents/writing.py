@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from probant.sources.documents.content import MAX_CHARACTERS, SPANNED, Block, CellBudget, Content, too_long
+from probant.sources.documents.content import MAX_CHARACTERS, PAGE_NUMBER, SPANNED, Block, CellBudget, Content, too_long
 from probant.sources.documents.grids import Table, tables_in
 from probant.sources.documents.inline import as_markdown, as_source
 
@@ -99,6 +99,8 @@ def _texts(content: Content, spell: Callable[[str], str]) -> Iterator[tuple[Bloc
         size += len(block.text) + sum(len(value) for _, cells in block.rows for value in cells.values())
         if size > MAX_CHARACTERS:
             raise too_long()
+        if block.kind == "margin" and PAGE_NUMBER.fullmatch(block.text.strip()):
+            continue
         if block.kind != "table":
             if text := block.text.strip("\r\n").rstrip() if block.kind == "code" else spell(block.text):
                 yield block, text, None
