@@ -24,7 +24,7 @@ from probant.llm.chat import ToolCall
 
 @pytest.fixture
 def root(tmp_path, monkeypatch):
-    for name in ("XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+    for name in ("PROBANT_STATE", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path / name))
     (tmp_path / "canary").write_text("CANARY")
     (tmp_path / "project/private").mkdir(parents=True)

@@ -1,15 +1,11 @@
 import json
 import os
 import shutil
-from contextlib import closing
 from pathlib import Path
 
 import jsonschema
 import pytest
-
-from probant.agent.toolbox import open_toolbox
-from probant.config import load_config
-from probant.llm.chat import ToolCall
+from chat_server import ChatServer, call
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/tools/word_count.py"
@@ -31,7 +27,8 @@ def test_every_tool_is_listed_with_its_schema(probant):
     assert probant("tools wirte_file").code == 2
 
 
-def test_the_documented_example_runs(probant):
+def test_the_documented_example_runs(probant, monkeypatch, tmp_path):
+    monkeypatch.setenv("PROBANT_STATE", str(tmp_path / "state"))
     page = (ROOT / "docs/tools.md").read_text(encoding="utf-8")
     assert EXAMPLE.read_text() in page
     assert len(EXAMPLE.read_text().splitlines()) < 10
@@ -40,9 +37,11 @@ def test_the_documented_example_runs(probant):
     assert " ".join(listing.split()) in " ".join(page.split())
     Path("project").mkdir()
     Path("project/notes.txt").write_text("one two three")
-    with closing(open_toolbox(Path("project"), load_config(tools=["word_count.py"]))) as toolbox:
-        (step,) = toolbox.dispatch([ToolCall("1", "count_words", '{"path": "notes.txt"}')])
-    assert step.output == "notes.txt has 3 words."
+    with ChatServer([call("count_words", path="notes.txt"), "The file notes.txt has 3 words."]) as server:
+        options = f"--model openai:m --base-url {server.base_url} --reviewer none --format json"
+        run = probant(f"run count --workspace project --tools word_count.py {options}")
+    assert "The file notes.txt has 3 words." in server.requests[1].results[0]
+    assert (run.code, json.loads(run.out)["claims"][0]["verdict"]) == (0, "supported")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

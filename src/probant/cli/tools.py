@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 from rich.padding import Padding
 from rich.text import Text
 
-from probant.cli.streams import Format, Terminal, tell
+from probant.cli.streams import Terminal, tell
 from probant.config import Mode, load_config
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
@@ -26,13 +26,13 @@ _ANSWERS = {True: Message("tool.yes"), False: Message("tool.no"), None: Message(
 
 
 def tools(
-    name: Annotated[str | None, Parameter(help="tool.help_name")] = None,
+    name: Annotated[str | None, Parameter(help="tool.help_name", metavar="NAME")] = None,
     /,
     *,
     tools: Annotated[list[Path] | None, Parameter(help="tool.help_tools", metavar="FILE", negative=())] = None,
     workspace: Annotated[Path | None, Parameter(help="tool.help_workspace", metavar="DIR")] = None,
     mode: Annotated[Mode | None, Parameter(help="tool.help_mode")] = None,
-    format: Annotated[Format | None, Parameter(help="tool.help_format")] = None,
+    format: Annotated[Literal["text", "json"] | None, Parameter(help="tool.help_format")] = None,
     lang: Annotated[Language | None, Parameter(help="help.lang")] = None,
     config: Annotated[Path | None, Parameter(help="help.config", metavar="FILE")] = None,
 ) -> int:

@@ -124,7 +124,7 @@ class CommandLine:
         root, names = self.workspace.root, self._names(word)
         if word.kind == "glob":
             patterns = [name.replace("**", "*") for name in names if name != "."]
-            return [path.relative_to(root).as_posix() for pattern in patterns for path in root.glob(pattern)]
+            names = [name for each in patterns for path in root.glob(each) for name in names_within(root, str(path))]
         return [name for name in names if posixpath.lexists(root / name)]
 
     def _is_scratch(self, word: Word) -> bool:

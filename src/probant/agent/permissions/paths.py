@@ -54,8 +54,7 @@ def restrictions(permissions: Permissions, root: Path, names: Iterable[str], *, 
 def guards(workspace: Workspace, names: Iterable[str], *, writing: bool) -> Iterator[Reason]:
     """What the workspace itself refuses, for code that opens files without going through it."""
     for name in names:
-        path = workspace.root / name
-        if workspace.hides(path) or (writing and (workspace.protects(path) or ".git" in name.lower().split("/"))):
+        if workspace.is_secret(name) or (writing and workspace.is_protected(name)):
             yield Reason("deny", Message("permission.guarded", path=name))
 
 
