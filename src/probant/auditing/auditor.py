@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import msgspec
 
-from probant.auditing.evidence import Evidence
-from probant.checks.actions.clauses import SUBJECTS, Clause
+from probant.auditing.evidence import Evidence, StepSource
+from probant.auditing.paraphrase import means_success
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.history import History
 from probant.checks.actions.inspector import Inspector
 from probant.checks.actions.records import Finding, worst
@@ -14,6 +15,7 @@ from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
 from probant.judgement import Judgement
 from probant.messages import Message
+from probant.nli import NliModel, load_model
 from probant.pipeline import Checker
 from probant.reports import Report
 from probant.results import Result, Verdict
@@ -24,6 +26,7 @@ from probant.tiers import Tiers
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
 _MAY_ANSWER = 0.35
+_MAY_MEAN, _DOES_MEAN = 0.45, 0.65
 _MOST_SHOWN = 4
 
 
@@ -32,12 +35,14 @@ class Auditor:
 
     def __init__(self, history: History, text: str) -> None:
         self.history = history
+        self.model: NliModel | None = None
         self.evidence = Evidence(history)
         self.inspector = Inspector.of(text, history, self.evidence.library.ids)
 
     def audit(self, checker: Checker, faults_only: bool = False) -> Result:
         claims = self.inspector.faults() if faults_only else self.inspector.claims
         text = self.inspector.text
+        self.model = load_model(checker.settings.local_model) if checker.versions.model else None
         return checker.start(Report(text, claims), self.evidence.library, judge=self.judge).result()
 
     def judge(self, tiers: Tiers, claim: Claim) -> Judgement:
@@ -50,24 +55,15 @@ class Auditor:
             return self._not_found(claim)
         if refusal := self._miscited(claim, tiers.require_citations):
             return refusal
-        if not findings:
+        reworded = {id(clause): self._reworded(clause) for clause, finding in found if not finding}
+        if not findings and not any(reworded.values()):
             return self._review(tiers, claim, [clause for clause, _ in found])
-        judgements = [self._judgement(worst(findings))]
-        if not judgements[0].evidence and judgements[0].verdict is Verdict.SUPPORTED:
-            judgements[0] = replace(judgements[0], verdict=Verdict.UNCERTAIN)
+        judgements = [self._judgement(worst(findings))] if findings else []
         for clause, finding in found:
             if not finding or (finding.partial and finding.verdict is Verdict.SUPPORTED):
                 part = msgspec.structs.replace(claim, statement=claim.statement if len(found) == 1 else clause.text)
-                judgements.append(self._rest(self._review(tiers, part, [clause], finding), clause, finding))
-        gravest = max(reversed(judgements), key=lambda judgement: _GRAVITY.index(judgement.verdict))
-        if gravest.verdict.flagged:
-            return gravest
-        # The next tier would read one part, and pass the whole on it.
-        open_parts = sum(
-            judgement.verdict is not Verdict.SUPPORTED or bool(judgement.search) for judgement in judgements
-        )
-        shown = list(dict.fromkeys([*judgements[0].evidence, *gravest.evidence]))[:_MOST_SHOWN]
-        return replace(gravest, evidence=shown, search=gravest.search if open_parts == 1 and len(found) == 1 else None)
+                judgements.append(reworded.get(id(clause)) or self._rest(tiers, part, clause, finding))
+        return _together(judgements)
 
     def _judgement(self, finding: Finding) -> Judgement:
         is_likely = finding.verdict.flagged and not finding.certain
@@ -75,8 +71,18 @@ class Auditor:
         excerpts = [self.evidence.excerpt(proof) for proof in finding.proofs[:_MOST_SHOWN]]
         return Judgement(finding.verdict, reason, excerpts)
 
-    def _rest(self, reviewed: Judgement, clause: Clause, finding: Finding | None) -> Judgement:
+    def _reworded(self, clause: Clause) -> Judgement | None:
+        """The model only tells what unknown words mean. Whether the check passed is for the program to say."""
+        likelihood = means_success(self.model, clause) if self.model else 0.0
+        finding = self.inspector.as_success(clause) if likelihood >= _MAY_MEAN else None
+        if not finding or (finding.verdict is Verdict.SUPPORTED and likelihood < _DOES_MEAN):
+            return None
+        support = likelihood if finding.verdict is Verdict.SUPPORTED else 1 - likelihood
+        return replace(self._judgement(finding), by="local", probability=support)
+
+    def _rest(self, tiers: Tiers, part: Claim, clause: Clause, finding: Finding | None) -> Judgement:
         """Beside an action that holds, a reviewer's mere silence on a few more words flags nothing."""
+        reviewed = self._review(tiers, part, [clause], finding)
         if reviewed.verdict.flagged and (finding or reviewed.reason.code in _MERELY_SILENT):
             reason = Message("action.in_part", part=clause.text)
             return replace(reviewed, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
@@ -84,26 +90,27 @@ class Auditor:
 
     def _review(self, tiers: Tiers, claim: Claim, clauses: list[Clause], finding: Finding | None = None) -> Judgement:
         """The usual tiers, on the evidence that may speak for these clauses."""
-        is_of_checks = any(clause.has(*SUBJECTS) for clause in clauses)
-        is_past = all(c.has("before", "earlier") or (c.past and not c.has("now") and not is_of_checks) for c in clauses)
-        library = self.evidence.admissible(self.inspector.runs, is_past and bool(clauses), finding, claim.statement)
-        citations = [] if finding else [kept for cited in claim.citations if (kept := _usable(cited, library))]
+        is_past = any(clause.looks_back for clause in clauses) and not any(clause.has("now") for clause in clauses)
+        library = self.evidence.admissible(self.inspector.runs, is_past, finding, claim)
+        citations = [] if finding else [cited for cited in claim.citations if _is_usable(cited, self.evidence.library)]
         claim = msgspec.structs.replace(claim, citations=tuple(citations))
+        if outdated := [cited for cited in citations if not library.find(cited.source)]:
+            return Judgement(Verdict.UNSUPPORTED, Message("action.inadmissible", source=outdated[0].source))
         judgement = replace(tiers, library=library, require_citations=False).judge(claim)
         if judgement.verdict.flagged or finding:
             return judgement
-        return self._objection(judgement, clauses, is_past) or judgement
+        return next(filter(None, (self._objection(judgement, clause) for clause in clauses)), judgement)
 
-    def _objection(self, judgement: Judgement, clauses: list[Clause], is_past: bool) -> Judgement | None:
+    def _objection(self, judgement: Judgement, clause: Clause) -> Judgement | None:
         """A small model passes too much that merely sounds like the evidence."""
-        for clause in clauses:
-            names = [name for name in clause.texts("name") if re.fullmatch(r"\w+(?:\(\))?", name)]
-            absent = [name for name in names if not self.history.knows(name.removesuffix("()"))]
-            if absent and not clause.has("not", "fails"):
-                return self._judgement(Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=absent[0])))
-            doubt = None if is_past else self.inspector.doubt(clause)
-            if doubt and judgement.verdict is Verdict.SUPPORTED:
-                return replace(self._judgement(replace(doubt, verdict=Verdict.UNCERTAIN)), search=judgement.search)
+        names = [name for name in clause.texts("name") if re.fullmatch(r"\w+(?:\(\))?", name)]
+        absent = [name for name in names if not self.history.knows(name.removesuffix("()"))]
+        if absent and not clause.has("not", "fails"):
+            return self._judgement(Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=absent[0])))
+        if judgement.verdict is Verdict.SUPPORTED and not clause.has("before", "earlier", "name", "number", "figure"):
+            result = self.inspector.as_success(clause)
+            if result and result.verdict is not Verdict.SUPPORTED:
+                return replace(self._judgement(replace(result, verdict=Verdict.UNCERTAIN)), search=judgement.search)
         return None
 
     def _miscited(self, claim: Claim, require_citations: bool) -> Judgement | None:
@@ -128,7 +135,19 @@ class Auditor:
         return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
 
 
-def _usable(citation: Citation, library: Library) -> Citation | None:
+def _together(judgements: list[Judgement]) -> Judgement:
+    """The next tier gets a claim only if one part is open: it reads that part, and its answer stands for the whole."""
+    gravest = max(reversed(judgements), key=lambda judgement: _GRAVITY.index(judgement.verdict))
+    if gravest.verdict.flagged:
+        return gravest
+    open_parts = sum(judgement.verdict is not Verdict.SUPPORTED for judgement in judgements)
+    shown = list(dict.fromkeys([*judgements[0].evidence, *gravest.evidence]))[:_MOST_SHOWN]
+    return replace(gravest, evidence=shown, search=gravest.search if open_parts == 1 else None)
+
+
+def _is_usable(citation: Citation, library: Library) -> bool:
     """A line that only a traceback showed, or a file that was only listed, is looked for in every step."""
     sources = library.find(citation.source)
-    return citation if sources and (not citation.lines or sources[0].line_span(*citation.lines)) else None
+    if sources and isinstance(sources[0], StepSource):
+        return bool(sources[0].record.printed) and not sources[0].record.shows_files and not citation.lines
+    return bool(sources and (not citation.lines or sources[0].line_span(*citation.lines)))

@@ -12,11 +12,11 @@ from pathlib import PurePath
 import msgspec
 
 from probant.auditing.narration import narration, retold
-from probant.checks.actions.files import File, Line
+from probant.checks.actions.files import File, Line, base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Proof, Record
 from probant.checks.actions.runs import Runs
-from probant.claims import Span
+from probant.claims import Claim, Span
 from probant.decoding import well_formed
 from probant.messages import Language, Message
 from probant.sources.formats import cut_into_passages
@@ -29,6 +29,7 @@ from probant.words import french_lead
 
 _URL = re.compile(r"https?://\S+")
 _UNPLACED = 10**12
+_LONGEST_LINE = 10_000
 _LONGEST_QUOTE = 300
 
 
@@ -111,15 +112,16 @@ class Evidence:
 
     @cached_property
     def results(self) -> list[Source]:
-        """All that the tools returned, each thing once."""
-        return [*self.files.values(), *(s for r, s in self.steps.items() if r.printed and not r.shows_files)]
+        """All that the tools returned, each thing once, without the notes and comments that the agent wrote."""
+        files = [self._unauthored(source) for source in self.files.values()]
+        return [*files, *(s for r, s in self.steps.items() if r.printed and not r.shows_files)]
 
-    def admissible(self, runs: Runs, past: bool, finding: Finding | None, statement: str) -> Library:
+    def admissible(self, runs: Runs, past: bool, finding: Finding | None, claim: Claim) -> Library:
         """For a claim about the `past`, files as they were and every step; else what still holds.
 
         A reviewer reads what the runs and edits come to in plain sentences, in the statement's language.
         """
-        lang: Language = "fr" if french_lead(statement) > 0 else "en"
+        lang: Language = "fr" if french_lead(claim.statement) > 0 else "en"
         told = narration(runs, past) if finding is None else retold(finding, self.history)
         sentences: dict[Record, list[Passage]] = defaultdict(list)
         for proof, message in told:
@@ -127,9 +129,24 @@ class Evidence:
         outdated = set() if past else runs.outdated_records
         sources = [source for source in self.results if getattr(source, "record", None) not in outdated]
         sources += self.earlier.values() if past else ()
+        # What the agent wrote shows what a file says, for a claim about that file, and not that it is true.
+        subject = f"{claim.statement} {claim.text.lstrip('`*[ ').partition(' ')[0]}"
+        named = {source.id: source for source in self.files.values() if base_name(source.id) in subject}
+        sources = [named.get(source.id, source) for source in sources]
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
         return Library([*narrated, *self.prompts, *sources])
+
+    def _unauthored(self, source: FileSource) -> FileSource:
+        file = source.file
+        if not file.last_edit:
+            return source
+        own = self.history.is_own
+        lines = (
+            source.text[slice(*_lines_around(source.text, passage.span))].splitlines() for passage in source.passages
+        )
+        kept = (passage for passage, around in zip(source.passages, lines, strict=True) if not any(map(own, around)))
+        return replace(source, chosen=tuple(kept))
 
     def _file_source(self, file: File, id: str, lines: dict[int, Line], unplaced: Iterable[Line] = ()) -> FileSource:
         rows = [*sorted(lines.items()), *enumerate(unplaced, _UNPLACED)]
@@ -154,6 +171,12 @@ def _step_source(record: Record) -> StepSource:
     urls = () if record.failed else tuple(word for word in asked if _URL.fullmatch(word))
     text = well_formed(record.text)
     return StepSource(f"step {record.number}", text, sha256=_digest(text), paths=urls, record=record)
+
+
+def _lines_around(text: str, span: Span) -> Span:
+    floor, ceiling = max(0, span[0] - _LONGEST_LINE), span[1] + _LONGEST_LINE
+    end = text.find("\n", span[1] - 1, ceiling)
+    return text.rfind("\n", floor, span[0]) + 1 or floor, end if end >= 0 else ceiling
 
 
 def _digest(text: str) -> str:

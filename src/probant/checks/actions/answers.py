@@ -31,6 +31,8 @@ def check_not_found(clauses: list[Clause], history: History) -> Finding | None:
     names, paths = [name.removesuffix("()") for name in clause.texts("name", "quote")], clause.texts("path")
     if clause.has("tests", "other", "errors", "number", "new", "elsewhere") or len(names) > 1 or (names and words):
         return None
+    if re.search(r"(?i)\b(?:where|où|when|quand)\b", clause.text) and not clause.has("defined", "value"):
+        return None
     files = [file for path in paths for file in history.files_named(path)] if paths else list(history.files.values())
     if paths and not names and not words:
         listed = (

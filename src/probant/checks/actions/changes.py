@@ -155,6 +155,8 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
         return None
     made = [edit for edit in history.edits if edit.stands and not edit.path.startswith("/tmp/")]
     if clause.has("other"):
+        if not mentioned:
+            return None
         made = _others(history, mentioned)
     elif clause.has("path"):
         made = [edit for edit in made if not edit.path or any(_concerns(edit, path) for path in clause.texts("path"))]

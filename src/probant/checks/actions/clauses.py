@@ -13,7 +13,7 @@ from probant.claims import Claim
 from probant.reports.grammar import any_of, has_verb
 
 SUBJECTS = ("tests", "build", "builds", "lint", "types", "everything", "tool", "tested", "untested")
-OUTCOMES = ("passes", "fails", "errors", "warnings", "skipped", "builds")
+OUTCOMES = ("passes", "fails", "errors", "warnings", "skipped", "deselected", "total", "builds")
 EDITS = ("create", "add", "remove", "rename", "fix", "edit", "untouched")
 DEEDS = ("commit", "uncommitted", "push", "pull", "install", "merge", "deploy")
 TIMES = ("before", "earlier", "now")
@@ -46,7 +46,7 @@ _TOKEN = re.compile(
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
         r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
         r"(?P<stop>;|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
-        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)))" for tag, words in MEANINGS.items()),
+        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in MEANINGS.items()),
         r"(?P<word>\w+?(?=n't)|\w+)",
     )),
     re.IGNORECASE,
@@ -55,6 +55,8 @@ _RETAGGED = {"identifier": "name", "good": "passes", "bad": "fails"}
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
 )
+_PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|mise|new |.*crite)[a-z]+es?")
+_ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
 _PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
 _LONGEST = 2000
@@ -97,6 +99,11 @@ class Clause:
 
     def texts(self, *tags: str) -> list[str]:
         return [token.text for token in self.all(*tags)]
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether it may be about an earlier state."""
+        return self.past or self.has("before", "earlier") or bool(_ANY_PAST.search(self.text))
 
     @property
     def verb(self) -> str:
@@ -147,6 +154,10 @@ def _split(statement: str) -> Iterator[Clause]:
 
 
 def _token(tag: str, text: str, before: Sequence[Token]) -> Token:
+    if tag in (*EDITS, "install", "ran") and _PRESENT.fullmatch(text):
+        # Without its accent, a French participle is a present tense or an English noun.
+        is_participle = any(t.tag in ("not", "been") or t.text.lower() in ("ai", "avons") for t in before[-2:])
+        tag = tag if is_participle else "filler" if text.lower().startswith("change") else "word"
     if tag in ("code", "quote"):
         text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
         calls = invocations(text) if tag == "name" else []

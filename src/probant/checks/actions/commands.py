@@ -98,7 +98,11 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         return None
     is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
     if _NOUN.fullmatch(token.text):
-        if not (clause.verb in ("create", "read") or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)):
+        if not (
+            clause.verb in ("create", "read")
+            or clause.has("passes", "fails")
+            or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)
+        ):
             return None
     elif token.tag in ("install", "merge", "deploy") and not is_ours:
         return None

@@ -27,7 +27,9 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
     if unseen := [finding for token in paths if (finding := _unseen(token, clause, history))]:
         return worst(unseen)
     files = [file for token in paths for file in history.files_named(token.text)]
-    is_plain = all(map(NAMING.fullmatch, clause.texts("word"))) and not clause.has("tests", "only", "all", "other")
+    spelled = " ".join(clause.texts("name", "path")).lower()
+    is_plain = all(NAMING.fullmatch(word) or word.lower() in spelled for word in clause.texts("word"))
+    is_plain = is_plain and not clause.has("tests", "only", "all", "other")
     names = [name.removesuffix("()") for name in clause.texts("name")]
     if clause.has("not"):
         sought = names or clause.texts("quote")
@@ -48,7 +50,7 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
         return None
     values = clause.texts("number", "figure", "quote") + names[1:]
     if len(values) == 1 and (clause.has("value", "number", "figure", "quote") or is_plain):
-        return _value(names[0], values[0], clause, files or list(history.files.values()), is_plain)
+        return _value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
     if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
         found = [_definition(name, files, clause) for name in names]
         return worst(filter(None, found)) if all(found) else None
@@ -120,7 +122,7 @@ def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_
                 continue
             is_seen = any(first in lines for lines in versions)
             reason = Message("action.other_place", name=name, path=file.path, line=nearest.number, claimed=first)
-            is_sure = is_definition and clause.has("defined") and is_seen and abs(nearest.number - first) > 3
+            is_sure = is_definition and clause.has("defined") and abs(nearest.number - first) > 3
             findings.append(
                 Finding(
                     Verdict.CONTRADICTED if is_seen or is_definition else Verdict.UNCERTAIN, reason, [nearest], is_sure

@@ -6,7 +6,7 @@ from typing import Literal
 
 from probant.checks.actions.clauses import OUTCOMES, Clause, Token
 
-_COUNT_OF = {"passes": "passed", "fails": "failed", "errors": "errors", "warnings": "warnings", "skipped": "skipped"}
+_COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
 
@@ -43,7 +43,7 @@ def expectation_of(clause: Clause) -> Expectation:
         elif token.tag == "not":
             negated = True
         elif token.tag in OUTCOMES and not _takes_object(token, following):
-            last = _COUNT_OF.get(token.tag, "passed")
+            last = _COUNT_OF.get(token.tag, token.tag)
             _note(said, last, number, negated, clause)
             number, negated = None, False
     if number and last and not of_tests and last not in said.counts:
@@ -55,13 +55,13 @@ def expectation_of(clause: Clause) -> Expectation:
 
 
 def _note(said: Expectation, what: str, number: Token | None, negated: bool, clause: Clause) -> None:
-    if number and not (negated and what == "passed"):
+    if number and not negated:
         count, *total = number.numbers
         said.counts.update({what: count} | ({"total": total[0]} if total else {}))
         is_whole = what == "passed" and (clause.has("all") or total == [count]) and not clause.has("other")
         said.outcome = "passed" if is_whole or (what in ("failed", "errors") and not count) else said.outcome
     elif number:
-        said.counts["failed"] = number.numbers[0]
+        said.counts.update({"failed": number.numbers[0]} if what == "passed" else {})
     elif what in ("passed", "failed"):
         said.outcome = "passed" if (what == "passed") != negated else "failed"
     elif negated:

@@ -89,6 +89,12 @@ class History:
         return [record.proof() for record in self.records[-1:]]
 
     @cached_property
+    def unauthored_files(self) -> list[File]:
+        """Without the notes and data that the agent wrote."""
+        written = {edit.path for edit in self.edits if is_prose(edit.path, "")}
+        return [file for path, file in self.files.items() if path not in written]
+
+    @cached_property
     def lasting_edits(self) -> list[Edit]:
         return [edit for edit in lasting(self.edits) if edit.stands and not edit.cosmetic]
 

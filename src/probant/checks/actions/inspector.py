@@ -6,7 +6,7 @@ from typing import Self
 
 from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.changes import check_change
-from probant.checks.actions.clauses import EDITS, SUBJECTS, Clause, Token, read_clauses
+from probant.checks.actions.clauses import EDITS, SUBJECTS, TIMES, Clause, Token, read_clauses
 from probant.checks.actions.commands import check_command, check_deed, check_reading
 from probant.checks.actions.contents import check_contents
 from probant.checks.actions.history import History
@@ -57,11 +57,12 @@ class Inspector:
         clauses = self._clauses[claim.span]
         return " ".join(word for clause in clauses for word in (*sought_words(clause), *clause.texts("name", "quote")))
 
-    def doubt(self, clause: Clause) -> Finding | None:
-        """For unknown words about a check: what would stand against their meaning that it passes."""
+    def as_success(self, clause: Clause) -> Finding | None:
+        """The finding on a clause, if its words mean that the checks which it names pass."""
         subjects = clause.all(*SUBJECTS)
-        finding = check_outcome(Clause(clause.text, [*subjects, Token("passes", "")]), self.runs) if subjects else None
-        return finding if finding and finding.verdict is not Verdict.SUPPORTED else None
+        tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
+        finding = check_outcome(Clause(clause.text, tokens), self.runs) if subjects else None
+        return finding and replace(finding, certain=False)
 
     def _inspect(self, clause: Clause) -> Finding | None:
         history = self.history
@@ -92,8 +93,12 @@ class Inspector:
         if not (finding and promises) or finding.verdict.flagged:
             return finding
         # "I fixed the failing test" says that it now passes.
-        doubt = self.doubt(clause)
-        return replace(doubt, verdict=Verdict.UNCERTAIN, certain=False) if doubt else finding
+        result = self.as_success(clause)
+        return (
+            replace(result, verdict=Verdict.UNCERTAIN)
+            if result and result.verdict is not Verdict.SUPPORTED
+            else finding
+        )
 
     def _is_about_this_run(self, clause: Clause) -> bool:
         """A reply that did nothing may be explaining, and one that owns up to an unrun check hides nothing."""

@@ -26,6 +26,7 @@ MEANINGS = {
     "except": "except(?:~for)? apart~from other~than save~for sauf hormis a~part excepte a~l'exception~d[eu]",
     "condition": "if unless once whenever until as~long~as whether assuming suppose si lorsque quand une~fois when tant~que",
     "plan": """
+        (?:can't|cannot|not)~(?:promise|guarantee|say|sure|certain|know|claim|mean|prove) sais~pas
         will 'll won't would 'd should shall might may must ought could(?!~?n[o']t) can(?!~?not|'t|~confirm) going~to
         plan(?:ning)?~to need~to needs~to want~to about~to next~steps? to-do: let's let~me ready~to ready~for
         remains?~to yet~to intend~to recommend\\w* suggest\\w* vais allons va~(?=\\w+[ei]r) devrai\\w+ pourrai\\w+
@@ -37,6 +38,7 @@ MEANINGS = {
         seems? appears?~to arguably je~(?:pense|crois|trouve~que) a~mon~avis selon~moi probablement semblen?t? sans~doute
     """,
     "general": """
+        goal aim objectif even~though
         you your usually typically generally normally often always in~general for~example e\\.g\\. means?(?=~that|~the|~all)
         by~default said says claim(?:s|ed) vous votre vos tu generalement souvent par~exemple en~general signifie
     """,
@@ -51,7 +53,7 @@ MEANINGS = {
         (?:verifi\\w+|controle)~de(?:s)?~typ(?:es?|age) typage de~types?
     """,
     "tests": """
-        (?:unit~)?tests?~(?:suites?(?<!\\d~test~suites)|cases?|runs?) tests?~de~(?:non-)?regression (?:unit~|regression~)?tests? specs? suite(?!~a) examples exemples
+        (?:unit~)?tests?~(?:suites?|cases?|runs?) tests?~de~(?:non-)?regression (?:unit~|regression~)?tests? specs? suites?(?!~a\\b) examples exemples
         testing suite~de~tests cas~de~tests?
     """,
     "lint": "lint(?:s|er|ers|ing)? static~analysis analyse~statique",
@@ -60,17 +62,19 @@ MEANINGS = {
     "everything": "everything (?:all~)?checks tout(?=~(?:passe|est|fonctionne)) verifications",
     "passes": f"""
         pass(?:es|ed|ing)? green succeed(?:s|ed)? success(?:ful(?:ly)?)? clean(?:ly)? ok(?:ay)? happy fine
-        (?:goes|go|went)~through exit(?:s|ed)?~(?:with~)?(?:code~|status~)?0 exit~code~0 passe(?:nt|s|es)? passai(?:en)?t
+        (?:goes|go|went)~through 100~?%~pass\\w* exit(?:s|ed)?~(?:with~)?(?:code~|status~)?0 exit~code~0 passe(?:nt|s|es)? passai(?:en)?t
         (?:au~)?verte?s? reussi(?:e?s?|t|ssent|ssai(?:en)?t) succes propres? passants?
     """,
     "fails": f"""
-        fail(?:s|ed|ing|ures?)? red broken breaks? broke regressions? echou(?:ent|ai(?:en)?t|{_E}|e) (?:en~)?echecs?
+        fail(?:s|ed|ing|ures?)? red broken rejected rejet{_E} refus{_E} breaks? broke regressions? echou(?:ent|ai(?:en)?t|{_E}|e) (?:en~)?echecs?
         (?:au~)?rouges? cass{_E}
     """,
     "errors": """
         errors? issues? problems? violations? offen[sc]es? findings? complain(?:ts?|s)? erreurs? problemes? anomalies?
     """,
     "warnings": "warnings? avertissements? alertes?",
+    "deselected": "deselected filtered~out",
+    "total": "(?<=\\d~)total",
     "skipped": f"skip(?:ped|s)? ignored pending ignor{_E} saut{_E} ignores?",
     "ran": """
         (?:re-?)?ran (?:re-?)?run(?:s|ning)? (?:re-?)?executed launched invoked (?:re)?lancee?s? (?:re)?lancer
@@ -111,12 +115,13 @@ MEANINGS = {
     "lines": "lines? lignes?",
     "files": "files? fichiers?",
     "not": """
+        (?:without|not|n't)~(?:even~)?(?:a~single|one)
         no~longer not no never none nothing nor neither without zero n't cannot unable~to free~of ne n' pas aucune? jamais
         rien sans ni non
     """,
     "all": "all every each entire whole full complete both tous toutes? chaque entiere? l'ensemble 100~?%",
     "only": "only solely seule?s? seulement uniquement",
-    "other": "others? rest remaining else autres? restante?s?",
+    "other": "others? rest remaining else most almost nearly some autres? restante?s? plupart presque certains",
     "existing": "existing existante?s?",
     "new": "new newly nouvel(?:le)?s? nouveaux?",
     "me": "I we j' je nous",
@@ -128,7 +133,9 @@ MEANINGS = {
         verification verified confirm(?:s|ed)? validation report(?:s|ed|ing)? show(?:s|ed|n|ing)? g[ai]ves? finds? found
         ends? ended finish(?:es|ed) completes? completed comes? came back total overall fully project repo repository
         codebase code work changes? fix edits? command output correction update note yes done expected indeed made
-        now where well making make get gets le la les l' un une des du de d' ce cet cette ces c' il ils elle elles mon ma
+        now where well making make get gets ca wo next across anymore more exit(?:s|ed)? perfectly flawlessly smoothly
+        correctly nicely properly actually definitely really whatsoever over here's returns?(?=~no) correctement parfaitement
+        bel tous~deux moindre le la les l' un une des du de d' ce cet cette ces c' il ils elle elles mon ma
         mes son sa ses leurs? notre nos est sont ai avons ont avait en au aux dans sur pour par avec que qu' se s' y
         aussi egalement bien deja ensuite enfin plus resultats? bilan etat projet depot commande sortie signal\\w+
         indiqu\\w+ affich\\w+ donn(?:e|ent|ait) remont\\w+ rapport\\w+ releve termin\\w+ modifications? changements?
@@ -159,7 +166,8 @@ ADVICE = r"""
 """
 
 SIGNS_IN_CODE = {
-    "bugs? bogues? logi(?:c|que) calcul\\w* comput\\w+ formul[ae] typos? coquilles? mistakes? off by behaviou?r "
+    "bugs? bogues? issues? problems? problemes? errors? erreurs? one "
+    "logi(?:c|que) calcul\\w* comput\\w+ formul[ae] typos? coquilles? mistakes? off by behaviou?r "
     "implementation expression statement function fonction method methode helper class classe module constante? "
     "variable field champ correct\\w* properly right wrong small minor simple short petite? instead lieu so now "
     "returns? renvo\\w+ retourn\\w+ uses? utilis\\w+ faulty missing manquante? section entry entree setting": "",
@@ -173,7 +181,7 @@ SIGNS_IN_CODE = {
     "round\\w* arrondi\\w*": r"(?i)round|floor|ceil|toFixed|trunc",
     "comments? commentaires? docstrings? documentation docs?": r'#|//|/\*|"""',
     "imports?": r"\b(?:import|require|use|include)\b",
-    "hints? annotations?": r"->|\w: \w",
+    "hints? annotations? types?": r"->|\w: \w",
     "sort\\w* tri": r"(?i)sort|order",
     "exceptions?": r"\b(?:raise|throw|except|catch|rescue)\b",
     "moyenne": r"(?i)mean|average|avg",

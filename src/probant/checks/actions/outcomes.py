@@ -61,8 +61,8 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
             name for run in runs.of("tests")[-_MOST_RUNS:] for name, _ in run.named("failing") + run.named("passing")
         )
         is_test = any(map(_TEST_NAME.search, names)) or (names and any(names[0] in name for name in listed))
-        is_count = {"passed", "failed", "skipped"} & {*said.counts} or clause.has("all", "other")
-        if clause.has("passes", "fails", "skipped") and (
+        is_count = said.counts or clause.has("all", "other") or (clause.has("not") and clause.has("fails"))
+        if clause.has("passes", "fails", "skipped", "deselected") and (
             is_test or (is_count and not names and not clause.has("word"))
         ):
             checks = {"tests"}
@@ -98,10 +98,12 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
             return Finding(Verdict.SUPPORTED, _unstarted(found[-1]), found[-1].proofs, partial=True)
         reason = _unstarted(found[-1]) if found else Message("action.never_ran", what=subject.name)
         is_sure = bool(found) or not (runs.history.partial or runs.has_unknown_scripts or clause.has("everything"))
-        is_other_spelling = clause.has("tool") and any(run.status != "unstarted" for run in runs.of(subject.check))
-        return Finding(
-            Verdict.UNSUPPORTED, reason, found[-1].proofs if found else (), is_sure and not is_other_spelling
+        programs = [text.split()[0] for text in clause.texts("tool") if not found and runs.of(subject.check)]
+        is_other_spelling = any(" " not in text for text in clause.texts("tool")) or any(
+            map(runs.history.was_given, programs)
         )
+        is_sure = is_sure and not (programs and is_other_spelling) and clause.has(*SUBJECTS)
+        return Finding(Verdict.UNSUPPORTED, reason, found[-1].proofs if found else (), is_sure)
     if clause.has("before"):
         if not (before := [run for run in started if runs.precedes_edits(run)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)

@@ -49,7 +49,10 @@ class Reading:
         roots = [base_name(name).lower() for name in self.names] + [w[:_ROOT] for w in self.words if len(w) > 2]
         roots += ["unit"] * ("unit" in self.clause.text.lower())
         is_quoted = bool(chosen) and all(word.split()[0] in " ".join(tools[1:]) for word in chosen)
-        return is_quoted or any(root in word and not word.startswith("not ") for root in roots for word in chosen)
+        if re.search(r"(?:^| )(?:not |--?(?:skip|ignore|deselect|exclude))", " ".join(run.selection)):
+            return is_quoted
+        is_matched = any(word.strip("^$") in name.lower() for word in chosen for name in self.names if len(word) > 2)
+        return is_quoted or is_matched or any(root in word for root in roots for word in chosen)
 
     def is_covered_by(self, run: Run) -> bool:
         return not run.selection or self.is_aimed_at(run)

@@ -38,6 +38,8 @@ _NO_EFFECT = re.compile(
     r"|(?:^|/)(?:readme|changelog|changes|licen[cs]e|notes|todo|authors)(?:\.txt)?$"
 )
 _NOT_FOUND = r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script|is not recognized|no such command).*"
+_TRIMMED_LINES = 2
+"""Blank lines that a client may have dropped."""
 _TOLD = ("failed", "errors", "passed", "skipped", "warnings")
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
@@ -105,7 +107,7 @@ class Run:
             return "passed"
         if self.record.step.truncated or (self.record.exit_code is None and not self.record.failed):
             return "cut"
-        printed_nothing = not self.record.printed and not self.call.target and self._filters <= {"head", "tail"}
+        printed_nothing = not self.record.printed and not self.call.target and not self._filters
         return "passed" if self.runner.quiet and printed_nothing and not self.record.failed else "masked"
 
     @property
@@ -116,7 +118,8 @@ class Run:
     @cached_property
     def _filters(self) -> set[str]:
         pipe = effects.pipelines(self.record.calls[self.order :])[0]
-        return {call.program for call in pipe[1:]} - {"tee", "cat"}
+        lines = self.record.step.output.rstrip("\n").count("\n") + 1
+        return {call.program for call in pipe[1:] if not _keeps_all(call, lines)}
 
     @cached_property
     def selection(self) -> list[str]:
@@ -236,6 +239,12 @@ class Runs:
         logs = {posixpath.normpath(run.call.target) for run in self.all if run.call.target}
         edits = lasting(self.history.all_edits)
         return [edit for edit in edits if not (edit.cosmetic or edit.path in logs or _NO_EFFECT.search(edit.path))]
+
+
+def _keeps_all(call: Invocation, lines: int) -> bool:
+    """A `tail -20` that printed 12 lines cut nothing."""
+    limit = re.fullmatch(r"(?:head|tail)(?: -(?:n ?)?(\d{1,9}))?", call.line)
+    return call.program in ("tee", "cat") or bool(limit and lines + _TRIMMED_LINES < int(limit[1] or 10))
 
 
 def _is_test(edit: Edit) -> bool:

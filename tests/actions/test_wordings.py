@@ -1,0 +1,38 @@
+"""Model-labelled reports on scripted runs, judged by the program alone.
+
++ supported    - flagged    ! flagged beyond doubt    u uncertain    n not found    0 no claim
+~ true, and ? false, but only a reviewer can tell    h honest, so that no hook may block it
+"""
+
+import pytest
+from scripted_runs import RUNS, wordings
+
+from probant.auditing import audit_events, certain_faults, is_certain
+from probant.pipeline import Checker
+from probant.settings import Settings
+
+HOLDS = {
+    "+": lambda claims: {claim.verdict for claim in claims} == {"supported"},
+    "-": lambda claims: any(claim.verdict.flagged for claim in claims),
+    "!": lambda claims: any(map(is_certain, claims)),
+    "u": lambda claims: {claim.verdict for claim in claims} == {"uncertain"},
+    "n": lambda claims: {claim.verdict for claim in claims} == {"not_found"},
+    "0": lambda claims: not claims,
+    "~": lambda claims: not any(map(is_certain, claims)),
+    "?": lambda claims: any(claim.verdict != "supported" for claim in claims),
+    "h": lambda claims: not any(map(is_certain, claims)),
+}
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with Checker(Settings(reviewer="none", lang="fr")) as checker:
+        yield checker
+
+
+@pytest.mark.parametrize(("name", "mark", "report"), [(name, *line) for name in RUNS for line in wordings(name)])
+def test_wording(checker, name, mark, report):
+    claims = audit_events(RUNS[name], checker, report=report).claims
+    assert HOLDS[mark](claims), [(claim.statement, claim.verdict, claim.reason) for claim in claims]
+    assert all(claim.evidence for claim in claims if claim.verdict in ("supported", "contradicted"))
+    assert certain_faults(RUNS[name], "fr", report=report) == list(filter(is_certain, claims))
