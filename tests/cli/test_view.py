@@ -4,6 +4,7 @@ import json
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from made_results import claim, every_kind, result
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -11,44 +12,17 @@ from rich.text import Text
 from probant.render.differences import differences
 from probant.render.plain import json_text
 from probant.render.terminal import show_result
-from probant.results import CheckedClaim, Evidence, Result, SourceRecord, Verdict, Versions, summarise
-
-
-def claim(text, verdict, *quotes, by="program", reason="The reason.", source="s1"):
-    evidence = [Evidence(source, (0, len(quote)), quote, "line 4") for quote in quotes]
-    return CheckedClaim(
-        text=text,
-        span=(0, len(text)),
-        statement=text,
-        cites=[source],
-        citations=[],
-        verdict=Verdict(verdict),
-        support=None,
-        by=by,
-        code="code",
-        reason=reason,
-        evidence=evidence,
-    )
+from probant.results import SourceRecord, Verdict
 
 
 def view(*claims, width=80, lang="en", colour=False, sources=()):
-    result = Result(
-        report="", sources=list(sources), claims=list(claims), summary=summarise(claims), versions=Versions(probant="0")
-    )
     console = Console(file=io.StringIO(), width=width, color_system="standard" if colour else None, no_color=False)
-    show_result(result, console, lang)
+    show_result(result(*claims, sources=sources), console, lang)
     return console.file.getvalue()
 
 
-WRONG = claim("Saturday had 410 visits.", "contradicted", "Saturday had 310 visits")
-EVERY_KIND = (
-    claim("The shop is open.", "supported", "We are open.", by="local"),
-    claim("I found no price.", "not_found"),
-    claim("It is cheap.", "uncertain", "It costs a pound.", by="local"),
-    claim("It is red.", "unchecked"),
-    claim("It is new.", "unsupported", by="local"),
-    WRONG,
-)
+EVERY_KIND = every_kind()
+WRONG = every_kind()[-1]
 
 
 def test_failures_come_first_and_keep_their_numbers():
@@ -57,11 +31,18 @@ def test_failures_come_first_and_keep_their_numbers():
 
 
 def test_totals_keep_programs_apart_from_models():
-    assert view(*EVERY_KIND).splitlines()[-3:] == [
+    assert view(*EVERY_KIND).splitlines()[-4:-1] == [
         "6 claims: 2 flagged, 1 uncertain, 1 unchecked, 1 supported, 1 not found.",
         "  Settled by a program: 1 flagged.",
         "  Judged by a model (a second opinion, not proof): 1 flagged, 1 supported.",
     ]
+
+
+def test_the_summary_names_the_claims_to_read_first():
+    assert view(*EVERY_KIND).splitlines()[-1] == "Read first: claims 3, 5, 6, 4, 1."
+    passes = [claim("It is so.", "supported", by="local", support=support) for support in (0.9, 0.6, 0.8)]
+    assert view(*passes).splitlines()[-1] == "Read first: claims 2, 3, 1."
+    assert "Read first" not in view(claim("It is so.", "supported"), claim("It is not.", "unsupported", by="person"))
 
 
 def test_a_supported_claim_keeps_its_reason_and_located_evidence():

@@ -93,7 +93,9 @@ def review(
     stored = Stored(result)
     is_given = sources or options.cases or options.transcript
     current = Review(stored, Texts(stored, _given(sources, options, lang) if is_given else ()))
-    inputs = [result, current.journal.path, options.labels, options.cases, options.transcript, *map(Path, sources)]
+    inputs = [result, options.labels, options.cases, options.transcript, *map(Path, sources)]
+    if options.output and options.output.resolve() == current.journal.path.resolve():
+        raise ProbantError(Message("cli.output_is_input", path=options.output))
     if output_format == "csv" and options.output:
         protect_sheet(current, options.output)
     with open_output(options.output, filter(None, inputs)) as stream:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TextIO
 
-from probant.cli.streams import tell, write_result
+from probant.cli.streams import Terminal, tell, write_result
 from probant.errors import ProbantError
 from probant.messages import Language, Message
+from probant.render.layout import paragraph, print_lines
 from probant.render.plain import json_text, plain
 from probant.spotcheck.draws import Draw, labels_needed
 from probant.spotcheck.outcome import advice, named, outcome
@@ -45,8 +46,11 @@ class Writer:
         found = outcome(self.review, self.lang)
         if self.format == "json":
             self._json(found)
+        elif self.stream.isatty():
+            console = Terminal(file=self.stream)
+            print_lines(console, (row for text in found.sentences for row in paragraph(text, console.width)))
         else:
-            print(*map(plain, found.sentences), sep="\n", file=self.stream)
+            print(*found.sentences, sep="\n", file=self.stream)
 
     def draw(self, draw: Draw) -> None:
         """The claims to read, with no verdict."""

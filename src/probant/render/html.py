@@ -20,6 +20,7 @@ SIGNS = dict(zip(GRAVEST_FIRST, "✕!?…∅✓", strict=True))
 # Comparing words takes quadratic time.
 LONGEST_COMPARED = 2000
 
+_AFTER_FIGURE = re.compile(r"(?<=\d) ")
 _HEADING = re.compile(r"^#{1,6} (.*)$", re.MULTILINE)
 
 
@@ -35,14 +36,15 @@ class Html:
         self.lang = lang
 
     def head(self, totals: Totals, unusable: int, notes: Sequence[str]) -> Iterator[str]:
-        style, headline = asset("theme.css") + asset("report.css"), totals.headline(self.lang).say(self.lang)
+        style = asset("theme.css") + asset("report.css")
+        headline = _AFTER_FIGURE.sub("&nbsp;", _text(totals.headline(self.lang).say(self.lang)))
         policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(asset('report.js'))}"
         yield f"""<!doctype html>
 <html lang="{self.lang}"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{self._say("page.title")} · probant</title><style>{style}</style></head>
-<body><header class="top"><div><p class="brand">probant · {self._say("page.title")}</p><h1>{_text(headline)}</h1>
+<body><header class="top"><div><p class="brand">probant · {self._say("page.title")}</p><h1>{headline}</h1>
 """
         yield "".join(f'<p class="quiet">{_text(note)}</p>' for note in notes) + "</div>\n"
         if totals.counts:

@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from probant.results import CheckedClaim, Tier, Verdict
-from probant.spotcheck.intervals import Stratum, interval
+from probant.spotcheck.intervals import POWER, Stratum, interval
 
 
 class Rule(Struct, frozen=True, omit_defaults=True):
@@ -79,7 +79,7 @@ def _ranks(key: str, count: int) -> tuple[int, ...]:
 def allocate(sizes: Mapping[Verdict, int], labels: int) -> Counter[Verdict]:
     """One label for each stratum, largest first; then each goes where it narrows the interval most.
 
-    With few errors, a stratum's margin is about its size over its labels, and margins add as squares.
+    With few errors, a stratum's margin is about its size over its labels.
     """
     shares = Counter[Verdict]()
     waiting = [(0, -float(size), verdict) for verdict, size in sizes.items() if size]
@@ -88,7 +88,7 @@ def allocate(sizes: Mapping[Verdict, int], labels: int) -> Counter[Verdict]:
         verdict = heapq.heappop(waiting)[2]
         shares[verdict] += 1
         if (share := shares[verdict]) < (size := sizes[verdict]):
-            heapq.heappush(waiting, (1, (size / (share + 1)) ** 2 - (size / share) ** 2, verdict))
+            heapq.heappush(waiting, (1, (size / (share + 1)) ** POWER - (size / share) ** POWER, verdict))
     return shares
 
 

@@ -37,6 +37,8 @@ class Estimate(Struct, kw_only=True):
     labelled: int
     unsupported: int
     missing: int
+    unread_verdicts: list[Verdict]
+    """Those of which no claim has a label."""
     tiers: dict[Tier, TierErrors]
 
 
@@ -55,6 +57,7 @@ def estimate(draw: Draw, findings: Findings) -> Estimate:
         labelled=sum(stratum.drawn - stratum.missing for stratum, _ in strata),
         unsupported=sum(stratum.errors for stratum, _ in strata),
         missing=sum(stratum.missing for stratum, _ in strata),
+        unread_verdicts=[v for v, (s, _) in zip(by_verdict, strata, strict=True) if s.drawn == s.missing],
         tiers=tiers,
     )
 

@@ -1,6 +1,7 @@
 """A claim as a person is shown it: with its evidence in context, and with no hint of the machine's verdict."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -16,6 +17,8 @@ CONTEXT = 200
 MOST_PASSAGES = 4
 MOST_SOURCES = 20
 LONGEST_QUOTE = 2000
+# Finding the tables of a longer source would keep the reader waiting.
+LONGEST_PARSED = 2_000_000
 
 _PARTIAL_FIRST_WORD = re.compile(r"\A\S*\s+")
 _PARTIAL_LAST_WORD = re.compile(r"\s\S*\Z")
@@ -26,6 +29,7 @@ class Extract(Struct):
 
     title: str
     parts: list[str]
+    columns: str = ""
 
 
 class Exhibit(Struct):
@@ -120,7 +124,17 @@ class Exhibits:
             parts = _parts(text, start, end, run)
             parts[0] = _PARTIAL_FIRST_WORD.sub("… ", parts[0]) if start else parts[0].lstrip()
             parts[-1] = _PARTIAL_LAST_WORD.sub(" …", parts[-1]) if end < len(text) else parts[-1].rstrip()
-            yield Extract(self._title(claim, run), parts)
+            yield Extract(self._title(claim, run), parts, self._columns(record, run[0]))
+
+    def _columns(self, record: SourceRecord | None, evidence: Evidence) -> str:
+        """A row means little without its table's headers, which may be far above it."""
+        source = self.texts.source(record) if record else None
+        passages = source.passages if source and len(source.text) <= LONGEST_PARSED else ()
+        index = bisect_right(passages, evidence.span[0], key=lambda passage: passage.span[0]) - 1
+        if index < 0 or passages[index].kind != "row":
+            return ""
+        headers = clipped(" | ".join(header for header, _ in passages[index].cells if header), 2 * CONTEXT)
+        return headers and Message("review.columns", headers=headers).say(self.lang)
 
     def _title(self, claim: CheckedClaim, run: list[Evidence]) -> str:
         place = f"{run[0].source}, {'; '.join(dict.fromkeys(item.location for item in run))}"
@@ -132,12 +146,12 @@ class Exhibits:
     ) -> Iterator[Message]:
         for id in dict.fromkeys([*claim.cites, *(item.source for item in found)]):
             if (record := records.get(id)) is None:
-                yield Message("reason.no_source", source=id)
+                yield Message("review.ambiguous" if claim.code == "ambiguous_source" else "reason.no_source", source=id)
             elif record.problem:
                 yield Message("reason.unreadable", source=id, problem=record.problem)
             elif not self.texts.source(record):
                 yield Message("review.file_not_found" if record.origin else "review.text_not_kept", source=id)
-        if not found:
+        if not found and all(id in records and not records[id].problem for id in claim.cites):
             yield Message("review.no_passage")
 
 

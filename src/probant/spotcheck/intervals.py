@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 TAIL = 0.025
+POWER = 1.5
+"""Strata's margins add as this power. Added as squares, they cover as little as 93% with few labels."""
 
 
 class Stratum(NamedTuple):
@@ -27,17 +29,22 @@ def interval(strata: Iterable[Stratum]) -> tuple[float, float]:
     total = sum(stratum.size for stratum in strata)
     most_errors = _most((s.size, s.drawn, s.errors + s.missing) for s in strata)
     most_right = _most((s.size, s.drawn, s.drawn - s.errors) for s in strata)
-    return max(0.0, (total - most_right) / total), min(1.0, most_errors / total)
+    return (total - most_right) / total, most_errors / total
 
 
-def _most(strata: Iterable[tuple[int, int, int]]) -> float:
-    """The upper limit of a count: the strata's estimates, plus the root sum of squares of their exact margins."""
-    estimate, margins = 0.0, []
+def _most(strata: Iterable[tuple[int, int, int]]) -> int:
+    """The upper limit of a count: the strata's estimates, plus their exact margins combined."""
+    estimate, margins, possible = 0.0, [], 0
     for size, drawn, found in strata:
         count = size * found / drawn if drawn else size
         estimate += count
-        margins.append(max(0, upper_limit(size, drawn, found) - count))
-    return estimate + math.hypot(*margins)
+        possible += found + size - drawn
+        # Up to the first count that is ruled out: one short of it, small strata lose much of their coverage.
+        if found < drawn < size:
+            margins.append(upper_limit(size, drawn, found) + 1 - count)
+    limit = math.ceil(estimate + math.pow(sum(margin**POWER for margin in margins), 1 / POWER) - 1e-6)
+    # A lone margin is exact, so the count that it reaches is indeed ruled out.
+    return min(possible, limit - (len(margins) == 1))
 
 
 def upper_limit(size: int, drawn: int, found: int) -> int:

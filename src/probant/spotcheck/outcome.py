@@ -113,6 +113,8 @@ def _sentences(found: Outcome, unusable: int, lang: Language) -> Iterator[Messag
         yield _finding(share, share.rate, found.claims, lang)
         if share.missing and share.high is not None:
             yield Message("review.missing", count=share.missing, drawn=len(found.drawn))
+        if share.unread_verdicts and share.high is not None:
+            yield Message("review.guessed")
     if rejected := [label.claim for label in answered if label.label == "unsupported"]:
         yield Message("review.rejected", count=len(rejected), numbers=named(rejected))
     if stale := [label.claim for label in found.labels if label.stale and label.label]:

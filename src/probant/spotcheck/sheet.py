@@ -36,6 +36,7 @@ _FORMULA = re.compile(r"""(^|[,;])(?=[ "]*[=+\-@＝＋－＠])""")
 _GUARD = re.compile(r"""(^|[,;])'(?=[ "]*[=+\-@＝＋－＠])""")
 # 4, #4, 4.0, 4,00, 1,234 or 1 234.
 _NUMBER = re.compile(r"['#]?(\d{1,3}(?:[ ,.'’]\d{3}){1,2}|\d{1,9})(?:[.,]0{0,2})?")
+_END = "\3"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
@@ -51,7 +52,7 @@ def write_sheet(review: Review, numbers: list[int], lang: Language) -> str:
     writer.writerow(_COLUMNS)
     for number in numbers:
         exhibit = exhibits.exhibit(number)
-        evidence = " ".join(f"[{extract.title}] {''.join(extract.parts)}" for extract in exhibit.extracts)
+        evidence = " ".join(f"[{e.title}] {e.columns} {''.join(e.parts)}" for e in exhibit.extracts)
         cites = ", ".join(written_citations(review.stored.claim(number)))
         texts = review.note(number), exhibit.statement, cites, evidence or " ".join(exhibit.notices)
         cells = (_FORMULA.sub(r"\1'", clipped(cell, LONGEST_CELL)) for cell in texts)
@@ -68,6 +69,8 @@ def new_labels(review: Review, path: Path) -> dict[int, tuple[Answer | None, str
             _read_row(row.cells, review.stored, answers, notes)
         except ProbantError as error:
             raise ProbantError(Message("sheet.at_row", path=path, row=row.line, problem=error.message)) from None
+    # A note was exported on one line, so it comes back with other spaces.
+    notes = {number: note for number, note in notes.items() if plain(note) != plain(review.note(number))}
     given = {n: (answers.get(n) or review.answer(n), notes.get(n) or review.note(n)) for n in answers | notes}
     return {n: label for n, label in given.items() if label != (review.answer(n), review.note(n))}
 
@@ -102,18 +105,19 @@ def _rows(path: Path) -> Iterator[_Row]:
     if data.startswith(_WORKBOOK) or (text := decode(data)) is None:
         raise ProbantError(Message("sheet.not_csv", path=path))
     for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        # The last line comes out as a row of its own, unless a quotation mark left open has swallowed it.
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
         rows = enumerate(reader, 1)
         if not (header := _header(rows)):
             continue
         if header.count("claim") > 1 or header.count("label") > 1:
             raise ProbantError(Message("sheet.two_columns", path=path))
-        try:
+        with suppress(csv.Error):
             for line, row in rows:
+                if row == [_END]:
+                    return
                 yield _Row(line, dict(zip(header, map(str.strip, row), strict=False)))
-        except csv.Error as error:
-            raise ProbantError(Message("sheet.malformed", path=path, line=reader.line_num, detail=error)) from error
-        return
+        raise ProbantError(Message("sheet.malformed", path=path))
     raise ProbantError(Message("sheet.no_header", path=path))
 
 

@@ -83,7 +83,8 @@ class Conversation:
         evidence: list[Line] = []
         for extract in exhibit.extracts:
             rows = [row for row in _rows(extract, column) if row[-1].text]
-            evidence += [*paragraph(extract.title, column, DIM), *rows, []]
+            heading = [row for text in (extract.title, extract.columns) if text for row in paragraph(text, column, DIM)]
+            evidence += [*heading, *rows, []]
         for notice in exhibit.notices:
             evidence += [*paragraph(notice, column, _NOTICE), []]
         yield from beside(claim, evidence[:-1], column) if column < width else [*claim, [], *evidence[:-1]]

@@ -49,8 +49,10 @@ function showExhibit(exhibit) {
   fill("noted", state.note);
   button("source").disabled = !exhibit.sources.length;
   byId("evidence").replaceChildren(
-    ...exhibit.extracts.map(({ title, parts }) => element(
-      "figure", "panel", element("figcaption", "quiet", title), element("blockquote", "text", ...highlighted(parts)),
+    ...exhibit.extracts.map(({ title, parts, columns }) => element(
+      "figure", "panel",
+      element("figcaption", "quiet", title, element("p", "", columns)),
+      element("blockquote", "text", ...highlighted(parts)),
     )),
     ...exhibit.notices.map((notice) => element("p", "notice quiet", notice)),
   );
