@@ -12,6 +12,7 @@ from probant.transcripts.events import Command
 LONGEST_SECONDS = 1800
 _OFFLINE = re.compile(
     r"(?i)network is unreachable|failure in name resolution|could not resolve host|EAI_AGAIN|ENOTFOUND|dns error"
+    r"|from versions: none"
 )
 
 

@@ -54,7 +54,8 @@ def _children(workspace: Workspace, folder: Path) -> list[tuple[str, bool]]:
 
 def _alternatives(pattern: str) -> list[str]:
     """`*.{js,ts}` as two patterns."""
-    done, pending = [], [pattern]
+    done: list[str] = []
+    pending = [pattern]
     while pending:
         choice = pending.pop()
         if len(choice) > _LONGEST_PATTERN or len(done) + len(pending) > _MOST_ALTERNATIVES:

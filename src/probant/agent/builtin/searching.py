@@ -66,7 +66,8 @@ def grep(
 
 def _listing(results: Iterator[str], query: str, if_none: str, gaps: list[str]) -> ToolOutput:
     """`gaps` says what was not searched, and fills as `results` is read."""
-    lines, size = [], 0
+    lines: list[str] = []
+    size = 0
     for line in islice(results, MOST_RESULTS + 1):
         size += len(line) + 1
         if size > PAGE_CHARACTERS or len(lines) == MOST_RESULTS:
@@ -95,7 +96,7 @@ def _texts(workspace: Workspace, folder: Path, include: str, gaps: list[str]) ->
             continue
         name = workspace.name(path)
         try:
-            data = workspace.read_bytes(f"./{name}")
+            data = workspace.read_checked(path)
         except ToolError as error:
             gaps.append(f"not searched: {error}")
             continue

@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 from probant.agent.workspace import Workspace
 from probant.agent.workspace.files import open_regular, opened_folder
-from probant.agent.workspace.sensitive import SETTINGS_FILE, has_secret_name
+from probant.agent.workspace.sensitive import SECRET_FOLDERS, SETTINGS_FILE, has_secret_name
 
 # By these, a repository makes the user's own git run a program, or take its settings from elsewhere.
 GIT_CONTROLS = ("hooks", "config", "config.worktree", "commondir")
+_NOTABLE = {".git", SETTINGS_FILE, *GIT_CONTROLS, *SECRET_FOLDERS}
 _INNER_REPOSITORY = re.compile(r"/\.git/(?:modules|worktrees)/(?!(?:.*/)?(?:logs|refs)(?:/|$))")
 # What `git init`, `git clone` and `git config user.name` write.
 _PLAIN_GIT_SETTING = re.compile(
@@ -110,7 +111,9 @@ class Surveyor:
             found.pinned.update(() if self.workspace.hides(moved) else path.parents)
             return "hidden"
         is_pointer = path.name == ".git" and (path.is_symlink() or not path.is_dir())
-        if not read_only and (is_pointer or (in_git and path.name in GIT_CONTROLS) or self.workspace.protects(path)):
+        if not read_only and (
+            is_pointer or (in_git and path.name.lower() in GIT_CONTROLS) or self.workspace.protects(path)
+        ):
             if self.workspace.protects(path) and not self.workspace.protects(moved):
                 found.pinned.update(path.parents)
             with suppress(OSError):
@@ -126,21 +129,21 @@ class Surveyor:
             return known
         with os.scandir(folder) as entries:
             children = list(entries)
-        names = [child.name for child in children]
         listing = _Listing(
             stamp,
             [child.name for child in children if child.is_dir(follow_symlinks=False)],
-            names if self.workspace.has_special_paths else list(filter(_is_notable, names)),
+            [child.name for child in children if self._is_notable(child)],
             [child.name for child in children if _is_socket(child)],
-            "HEAD" in names,
+            any(child.name == "HEAD" for child in children),
         )
         if time.time_ns() - status.st_ctime_ns > _SETTLED_NS:
             self._listings[folder] = listing
         return listing
 
-
-def _is_notable(name: str) -> bool:
-    return name[0] == "." or name in GIT_CONTROLS or name.lower() == SETTINGS_FILE or has_secret_name(name)
+    def _is_notable(self, child: os.DirEntry[str]) -> bool:
+        if child.name.lower() in _NOTABLE or has_secret_name(child.name):
+            return True
+        return self.workspace.has_rule_for(child.path, child.is_dir(follow_symlinks=False))
 
 
 def _is_socket(entry: os.DirEntry[str]) -> bool:

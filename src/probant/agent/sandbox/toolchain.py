@@ -20,7 +20,10 @@ _MANAGERS = """.pyenv .nvm .rustup .cargo/bin .asdf .volta .rbenv .rvm .sdkman .
     .local/share/fnm .tool-versions .config/git/ignore Library/Python"""
 _PACKAGE_CACHES = ".cargo/registry .cargo/git go/pkg/mod .m2/repository"
 _PACKAGE_SETTINGS = ".config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml .npmrc .cargo/config.toml"
-_BESIDE_BIN = "bin lib lib64 libexec include share/terminfo pyvenv.cfg conda-meta ssl pkg src conf"
+_BESIDE_BIN = "bin lib lib64 libexec include share/terminfo pyvenv.cfg conda-meta ssl Cellar opt"
+# Go and Java need all of their installation.
+_WHOLE_IF = ("go.env", "release")
+_OFTEN_LINKED = "python python3 node npm git go java ruby dotnet"
 _VIRTUALENVS = (".venv", "venv", "env", ".env")
 
 _HOMES = """VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT RBENV_ROOT NVM_DIR RUSTUP_HOME ASDF_DATA_DIR VOLTA_HOME JAVA_HOME
@@ -117,9 +120,13 @@ def _installations(root: Path) -> Iterator[Path]:
             if not (real := virtualenv.resolve()).is_relative_to(root):
                 folders.append(real / "bin")
             folders += _interpreter_folders(virtualenv / "bin" / "python", root)
-    for folder in folders:
+    programs = filter(None, (trusted_program(name, root) for name in _OFTEN_LINKED.split()))
+    folders += [real.parent for program in programs if not (real := Path(program).resolve()).is_relative_to(root)]
+    for folder in dict.fromkeys(folders):
         yield folder
-        if folder.name == "bin" and folder.parent not in (Path.home(), Path("/")):
+        if folder.name == "shims" or any(os.path.isfile(folder.parent / name) for name in _WHOLE_IF):  # noqa: PTH113
+            yield folder.parent
+        elif folder.name == "bin" and folder.parent not in (Path.home(), Path("/")):
             yield from (folder.parent / name for name in _BESIDE_BIN.split())
 
 

@@ -167,7 +167,7 @@ class Store:
                     if stat.S_ISREG(status.st_mode):
                         files.append((name, status))
                     elif stat.S_ISLNK(status.st_mode):
-                        scan.entries[name] = Entry("link", content=os.readlink(root + name))
+                        scan.entries[name] = Entry("link", content=os.readlink(root + name))  # noqa: PTH115
                     elif stat.S_ISDIR(status.st_mode) and (path := Path(os.fsdecode(root + name))) != state:
                         scan.entries[name] = self._folder(path, status, kinds.get(name))
                         pending += [name + b"/"] if scan.entries[name].kind == "folder" else []
@@ -191,7 +191,7 @@ class Store:
         except OSError:
             return uncopied
         with file:
-            entry = Entry("file", mode, hashlib.file_digest(file, "sha256").digest())  # type: ignore[arg-type]
+            entry = Entry("file", mode, hashlib.file_digest(file, "sha256").digest())
             if copying and not self.copy_of(entry).exists():
                 self._copy(file, entry)
         return entry

@@ -6,6 +6,7 @@ import secrets
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,7 +27,7 @@ def opened_folder(root: Path, parts: Sequence[str], *, create: bool = False) -> 
         os.close(folder)
 
 
-def open_regular(folder: int, name: str) -> BinaryIO:
+def open_regular(folder: int, name: str) -> BufferedReader:
     """A regular file of `folder`, for reading. Raises OSError for anything else."""
     require_regular(os.lstat(name, dir_fd=folder))
     # Opening a pipe would wait for a writer.

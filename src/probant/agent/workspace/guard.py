@@ -45,11 +45,7 @@ class Workspace:
         linked = [path for path in self.root.glob(".env*") if path.is_symlink() and self._is_secret_link(path)]
         self._private = self._within([state_root(), *linked, *(home / name for name in PRIVATE_AT_HOME)])
         self._fixed = self._within([settings, self.root / SETTINGS_FILE, *(home / name for name in STARTUP_AT_HOME)])
-
-    @property
-    def has_special_paths(self) -> bool:
-        """Whether a file of any name may be secret or protected here."""
-        return bool(self._secrets or self._protected or self._private or self._fixed != [self.root / SETTINGS_FILE])
+        self._placed = {str(path) for path in (*self._private, *self._fixed)}
 
     def resolve(self, path: str | Path) -> Path:
         """The real, absolute path. Raises ToolError if it is outside the workspace."""
@@ -91,18 +87,30 @@ class Workspace:
             return ruled
         return path.name.lower() == SETTINGS_FILE or any(map(path.is_relative_to, self._fixed))
 
+    def has_rule_for(self, path: str, is_folder: bool) -> bool:
+        """Whether more than its name may make a path secret or protected. Quick enough to ask of every file."""
+        if path in self._placed:
+            return True
+        name = _folded(path.removeprefix(str(self.root)).lstrip("/")) + "/" * is_folder
+        return any(patterns.match_file(name) for patterns in (self._secrets, self._protected) if patterns)
+
     def read_bytes(self, path: str | Path) -> bytes:
         """The content of a regular file that is not secret, else a ToolError."""
         real = self.resolve(path)
         if self.is_secret(path):
             raise ToolError(f"Refused: {path} may hold secrets, and cannot be read.")
+        return self.read_checked(real)
+
+    def read_checked(self, real: Path) -> bytes:
+        """`read_bytes` for a real path that the caller knows not to be secret."""
+        path = self.name(real)
         with self._parent(path, real, "read") as (folder, name), open_regular(folder, name) as file:
             status = os.fstat(file.fileno())
-            if status.st_nlink > 1 and _HARD_LINKED.isdisjoint(real.relative_to(self.root).parts):
+            if status.st_nlink > 1 and _HARD_LINKED.isdisjoint(path.split("/")):
                 raise ToolError(f"Refused: {path} is a hard link, and may be a file from outside the workspace.")
             if status.st_size > LARGEST_FILE:
                 raise ToolError(f"{path} is over {LARGEST_FILE // 10**6} MB. Take a part of it with a shell command.")
-            return file.read(LARGEST_FILE)
+            return file.read()
 
     def read_text(self, path: str | Path) -> str:
         """The text of a file in any usual encoding, line ends untouched, else a ToolError."""
