@@ -43,6 +43,12 @@ def test_another_value_for_the_same_thing_is_certain(claim, source, claimed, giv
         ("The ferry carried 190 cars in 2021.", "The ferry carried 310 cars in 2020. In 2021 it was 190."),
         ("Staffing costs 108 euros.", "Staffing: six hours at 18 euros make 108 euros."),
         ("Sales rose by 20 units.", "Sales rose from 100 units to 120 units."),
+        ("The club won the cup in 2021.", "The club won the cup this year, as it did in 2015."),
+        ("40 crates of pears were sold.", "Of 50 crates of pears, a fifth rotted and the rest were sold."),
+        ("Node 20 is supported.", "The tool supports Node 18 through 22."),
+        ("30% of local farms lack wells.", "70% of local farms have wells."),
+        ("The book's number is 9780306406157.", "The book's number is 978-0-306-40615-7."),
+        ("Ito scored two goals in the final.", "Ito scored goals twice in the final, with five shots."),
     ],
 )
 def test_a_true_figure_is_never_contradicted(claim, source):

@@ -120,9 +120,40 @@ def test_any_grouping_reads_as_the_number(number, separator):
     assert fit(f"{number:,}".replace(",", separator), str(number)) is Fit.SAME
 
 
-PIECES = (
-    ["0", "1", "20", "1,5", "1.000", "2024", "31/12/2020", "May", "ſept", "un", "one", "third", "K", "İ", "k", "M", "%", "$", "€", "-", "–", "to", "over", "h", ":", ".", "e", "9e99", "²", "٣", "v1.2", "sur"]
-)
+PIECES = [
+    "0",
+    "1",
+    "20",
+    "1,5",
+    "1.000",
+    "2024",
+    "31/12/2020",
+    "May",
+    "ſept",
+    "un",
+    "one",
+    "third",
+    "K",
+    "İ",
+    "k",
+    "M",
+    "%",
+    "$",
+    "€",
+    "-",
+    "–",
+    "to",
+    "over",
+    "h",
+    ":",
+    ".",
+    "e",
+    "9e99",
+    "²",
+    "٣",
+    "v1.2",
+    "sur",
+]
 
 
 @SEEDED

@@ -31,18 +31,6 @@ _CUES = {
     "product": r"total|cost|annual|yearly|(?:a|per) (?:year|week)|weekly|in all"
     r"|coût|revient|annuel|par an|par semaine|en tout",
 }
-_CUE = 0.3
-_CHANCE_WITHOUT_CUE = 0.03
-
-_CUES = {
-    "sum": r"total|together|combined|in all|overall|sum\b|both|between them|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève",
-    "difference": r"more\b|less\b|fewer|higher|lower|than\b|\bby\b|increas|decreas|rose|fell|grew|\bup\b|down\b|gap|differen"
-    r"|gain|drop|sav(?:e|ing)|improv|reduc|extra|added|lost|longer|short|later|earlier|after|before|lasted|aged?\b|old\b"
-    r"|de plus|de moins|hausse|baiss|écart|augment|diminu|progress|recul|gagn|perd|économi|rédu|supplément|après|duré|âge",
-    "rest": r"remain|rest(?:e|ent|ants?|antes?)?\b|other|left\b|\bnot\b|autres|\bpas\b",
-    "mean": r"average|mean\b|\bper\b|each|apiece|moyen|\bpar\b|chacun|chaque",
-    "product": r"total|cost|annual|yearly|a year|per year|weekly|a week|in all|coût|revient|annuel|par an|par semaine|en tout",
-}
 _CUE = {name: re.compile(rf"\b(?:{pattern})", re.IGNORECASE) for name, pattern in _CUES.items()}
 _PART_OF_WHOLE = re.compile(
     r"\b(?:of (?:these|those|them|which|whom)|(?:of|of the|sur|sur les) \d|dont|parmi|d['’]entre)", re.IGNORECASE

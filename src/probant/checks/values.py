@@ -14,6 +14,13 @@ _NEAREST = 8
 _READ_IN_FULL = 30
 _DIGIT = re.compile(r"\d")
 _NEGATION = re.compile(r"\b(?:not|never|no|nor|without|ne|pas|jamais|aucune?|sans)\b|n['’]t\b|\bn['’]", re.IGNORECASE)
+_LEAVES_UNSAID = re.compile(
+    r"\b(?:the (?:rest|remainder|others)|(?:this|last|next) (?:year|month|week)|le reste|les autres|cette année"
+    r"|(?:an|année|mois|semaine) (?:derni[eè]re?|prochaine?))\b",
+    re.IGNORECASE,
+)
+_CONTINUES = re.compile(r"-\d+-\d")
+_COUNTED = re.compile(r" [^\W\d]+")
 _SAME_SUBJECT = 0.75
 _ANCHORED = 0.7
 _CLEAR_LEAD = 0.6
@@ -109,8 +116,23 @@ def _rival(
         and all(_is_beside(sibling, rival) for sibling in siblings if not sibling.weak)
         and bool(_NEGATION.search(statement)) == bool(_NEGATION.search(text))
         and not announces_arithmetic(statement, text)
+        and not _may_both_hold(statement, figure, rival)
     )
     return rival, certain
+
+
+def _may_both_hold(statement: str, figure: Figure, rival: Sighting) -> bool:
+    """The passage leaves a value unsaid, or its figure is the other side of a share, or counts something else."""
+    text, given = rival.excerpt.text, rival.figure
+    if _LEAVES_UNSAID.search(text) or _CONTINUES.match(text, given.span[1]):
+        return True
+    if not (isinstance(figure, Quantity) and isinstance(given, Quantity)):
+        return False
+    if figure.text.endswith("%") and abs(figure.values[0] + given.values[0] - 100) < 1:
+        return not set(terms(statement)) <= {*terms(text), *terms(figure.text)}
+    counted = [_COUNTED.match(statement, figure.span[1]), _COUNTED.match(text, given.span[1])]
+    nouns = [terms(match[0]) for match in counted if match]
+    return not figure.unit and len(nouns) == 2 and all(nouns) and nouns[0] != nouns[1]
 
 
 def _is_beside(figure: Figure, sighting: Sighting) -> bool:

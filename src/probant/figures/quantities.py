@@ -60,7 +60,7 @@ _IDIOM = re.compile(
 _ALSO_WORDS = re.compile(r"one|une?|neuf|seize|cents?|sept|[mb]illions?|milliards?", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:the|these|those|all|les|des|ces|tous|toutes|eux|elles) $", re.IGNORECASE)
 _NAME_BEFORE = re.compile(r"\b([A-Z][a-z]\w*) $")
-_RANGE = re.compile(rf"{_GAP}?[-–]{_GAP}?| (?:to|à|or|ou|and|et) ")
+_RANGE = re.compile(rf"{_GAP}?[-–]{_GAP}?| (?:to|through|à|or|ou|and|et) ")
 
 
 def clock_times(text: str) -> Iterator[Quantity]:
