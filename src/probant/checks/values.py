@@ -8,6 +8,7 @@ from probant.checks.arithmetic import Derivation, announces_arithmetic, derive
 from probant.checks.sightings import Sighting, nearby_terms, row_label, setting, sightings
 from probant.figures import Figure, Fit, figures
 from probant.figures.quantity import Quantity
+from probant.figures.units import PERCENT
 from probant.sources.retrieval import Excerpt, Search, terms
 
 _NEAREST = 8
@@ -122,13 +123,15 @@ def _rival(
 
 
 def _may_both_hold(statement: str, figure: Figure, rival: Sighting) -> bool:
-    """The passage leaves a value unsaid, or its figure is the other side of a share, or counts something else."""
+    """The passage leaves a value unsaid, or its figure ends a range, is the rest of a share or counts other things."""
     text, given = rival.excerpt.text, rival.figure
     if _LEAVES_UNSAID.search(text) or _CONTINUES.match(text, given.span[1]):
         return True
     if not (isinstance(figure, Quantity) and isinstance(given, Quantity)):
         return False
-    if figure.text.endswith("%") and abs(figure.values[0] + given.values[0] - 100) < 1:
+    if given.bound == "range" and figure.bound != "range":
+        return True
+    if figure.unit == PERCENT and abs(figure.values[0] + given.values[0] - 100) < 1:
         return not set(terms(statement)) <= {*terms(text), *terms(figure.text)}
     counted = [_COUNTED.match(statement, figure.span[1]), _COUNTED.match(text, given.span[1])]
     nouns = [terms(match[0]) for match in counted if match]
