@@ -10,6 +10,7 @@ import msgspec
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
 from probant.pipeline import Checker
+from probant.questions import read_answer
 from probant.reports import ListedClaim
 from probant.reports.files import MAX_REPORT_BYTES, read_report_file
 from probant.results import Result
@@ -27,6 +28,7 @@ def check(
     report: str | os.PathLike[str] | Sequence[str | Mapping[str, object]],
     sources: Sources = (),
     *,
+    question: str | None = None,
     reviewer: str = "local",
     base_url: str | None = None,
     require_citations: bool = False,
@@ -42,6 +44,7 @@ def check(
 
     `report` is its text, a `Path` to it, or a list of claims, each a sentence or `{"text", "cites"}`.
     `sources` is a mapping of id to text, or paths of files and folders. Unusable input raises `ProbantError`.
+    `question` gives sense to a short answer, such as "Yes, 14 days".
     `references` says which source a reference names; `fetch` downloads the web pages that claims cite.
     """
     settings = Settings(
@@ -62,7 +65,7 @@ def check(
             from probant.fetching import Fetch, with_cited_pages
 
             library = with_cited_pages(library, read, Fetch() if fetch is True else fetch, name)
-        return checker.check(read, library, name=name)
+        return read_answer(read, library, question, name).check(checker)
 
 
 def _listed(claims: object) -> list[ListedClaim]:

@@ -19,6 +19,7 @@ def check(
     report: Annotated[Path, Parameter(help="help.report", metavar="REPORT")],
     /,
     *sources: Annotated[str, Parameter(help="help.sources", metavar="SOURCE")],
+    question: Annotated[str | None, Parameter(help="cases.help_question", metavar="TEXT")] = None,
     map: Annotated[list[str] | None, Parameter(help="source.help_map", metavar="REFERENCE=FILE", negative=())] = None,
     fetch: Annotated[bool, Parameter(help="fetch.help", negative=())] = False,
     allow_private: Annotated[bool, Parameter(help="fetch.help_private", negative=())] = False,
@@ -28,6 +29,7 @@ def check(
 ) -> int:
     """Check the report, write the result and return its exit code."""
     from probant.pipeline import Checker
+    from probant.questions import read_answer
     from probant.sources.library import Library
 
     settings = options.settings()
@@ -44,7 +46,7 @@ def check(
             seconds = Fetch.seconds if fetch_timeout is None else fetch_timeout
             how = Fetch(allow_private=allow_private, seconds=seconds, pages=pages)
             library = with_cited_pages(library, text, how, name)
-        result = checker.check(text, library, name=name)
+        result = read_answer(text, library, question, name).check(checker)
         write_result(result, stream, options.output_format(), settings.lang)
     if result.unmatched:
         tell(Message("source.unmatched", count=len(result.unmatched)), settings.lang)
