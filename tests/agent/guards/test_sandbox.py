@@ -220,6 +220,12 @@ def test_bash_gives_the_output_and_the_exit_code(call):
         call("bash", command="echo \0")
 
 
+def test_a_time_out_is_on_the_record(call):
+    result = call("bash", command="sleep 30", timeout=0.1)
+    assert result.output == "[timed out after 0.1 seconds and was killed]"
+    assert (result.failed, result.action.exit_code) == (True, None)
+
+
 def test_a_read_only_shell_writes_only_its_temporary_files(workspace):
     shell = Shell(workspace, read_only=True)
     assert shell.run("touch new").exit_code == 1

@@ -32,7 +32,7 @@ def bash(
     seconds = min(timeout, LONGEST_SECONDS)
     outcome = shell.run(command, seconds)
     notes = {
-        None: [f"exit code {outcome.exit_code}"],
+        None: [],
         "time": [f"timed out after {seconds:g} seconds and was killed"],
         "output": ["killed: its output seemed endless"],
         "interrupted": ["interrupted and killed"],
@@ -40,10 +40,16 @@ def bash(
     notes += [f"refused: {name} is protected, so what the command put there was set aside" for name in outcome.refused]
     if outcome.exit_code and shell.confined and not shell.network and (network or _OFFLINE.search(outcome.output)):
         notes.append("network access was not granted" if network else "there is no network; network=true asks for it")
+    # The notes are part of the record: they are the evidence that a command timed out or was refused.
+    output = _with_notes(outcome.output, notes)
     return ToolOutput(
-        outcome.output,
+        output,
         Command(command=command, exit_code=outcome.exit_code),
-        shown="\n".join(filter(None, [outcome.output.rstrip("\n"), *(f"[{note}]" for note in notes)])),
+        shown=None if outcome.stopped else _with_notes(output, [f"exit code {outcome.exit_code}"]),
         failed=outcome.exit_code != 0 or bool(outcome.refused),
         truncated=outcome.truncated,
     )
+
+
+def _with_notes(output: str, notes: list[str]) -> str:
+    return "\n".join(filter(None, [output.rstrip("\n"), *(f"[{note}]" for note in notes)])) if notes else output
