@@ -108,14 +108,14 @@ def numbers(text: str, english: bool | None) -> list[Quantity]:
         joint = text[first.end() : second.start()]
         if not _RANGE.fullmatch(joint) or low.weak or (low.unit and high.unit and low.dimension != high.dimension):
             continue
-        before = text[max(0, first.start() - 8) : first.start()].lower()
-        if joint.strip() in ("and", "et") and not before.endswith(("between ", "entre ")):
+        before = text[max(0, first.start() - 10) : first.start()].lower().strip().rpartition(" ")[2].lstrip("(")
+        if joint.strip() in ("and", "et") and before not in ("between", "entre"):
             continue
         scale = _scale(second)
         shares_scale = not first["scale"] and low.values[0] * scale <= high.values[0]
         factor = scale if shares_scale else 1
         # "From 10 to 12" gives two values; other pairs give the ends of a range.
-        is_range = not before.endswith(("from ", "de ")) and low.values[0] * factor < high.values[0]
+        is_range = before not in ("from", "de") and low.values[0] * factor < high.values[0]
         values = tuple(value * factor for value in low.values)
         low = replace(quantities[index], values=values, step=low.step * factor, unit=low.unit or high.unit)
         high = replace(high, unit=high.unit or low.unit)
