@@ -70,7 +70,9 @@ def test_a_list_in_one_cell(flatten):
     assert contents(table([COLUMNS["deepeval"], [QUESTION, ANSWER, flatten(CONTEXTS)]]).encode()) == [EXPECTED]
 
 
-@pytest.mark.parametrize("text", ["| a | b |\n|---|---|\n| 1 | 2 |", "[1] A note.", '{"open": true}', "[1, 2]"])
+@pytest.mark.parametrize(
+    "text", ["| a | b |\n|---|---|\n| 1 | 2 |", "[1] A note.", '["Dune"](d.md) won.', '{"open": true}', "[1, 2]"]
+)
 def test_a_context_that_only_looks_like_a_list_stays_whole(text):
     assert case_from({"actual_output": "x", "retrieval_context": text}).sources == {"1": text}
 

@@ -64,3 +64,11 @@ def test_an_absent_scheduler_gets_one_sentence(probant, monkeypatch):
         code, _, err = probant(f"batch cases.jsonl -o out.jsonl --scheduler {address}")
     assert (code, err.count("\n"), OUT.exists()) == (2, 1, False)
     assert address in err
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "http://127.0.0.1:8787/status"])
+def test_what_is_no_schedulers_address_is_refused(probant, address):
+    write_cases("t")
+    code, _, err = probant(f"batch cases.jsonl --scheduler {address}")
+    assert code == 2
+    assert "tcp://HOST:8786" in err

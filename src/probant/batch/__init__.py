@@ -41,9 +41,8 @@ def check_cases(cases: Iterable[Case | BadCase], checker: Checker) -> Iterator[O
 def start_case(checker: Checker, case: Case) -> Wait:
     """Read the case now, and judge it on the checker's threads."""
     try:
-        pending = read_answer(case.report, Library.load(case.sources), case.question, '"report"').start(
-            checker, case.id
-        )
+        answer = read_answer(case.report, Library.load(case.sources), case.question, '"report"')
+        pending = answer.start(checker, case.id)
     except Exception as error:
         return partial(_failed, case, error)
 

@@ -1,6 +1,7 @@
 """A batch on Dask: one task a case. The scheduler gives the tasks of a lost worker to the others."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -20,21 +21,25 @@ CONNECT_SECONDS = 10
 # Leaves work for machines that join later.
 _SMALLEST_WINDOW = 128
 _LOOK_EVERY_SECONDS = 5
+_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}")
 
 
 @contextmanager
 def on_cluster(settings: Settings, address: str, tell: Callable[[Message], None]) -> Iterator[Workers]:
     """Workers behind a running scheduler. No model is loaded in this process."""
+    # Dask hangs as it exits after an address that it could not parse.
+    if not _ADDRESS.fullmatch(address):
+        raise ProbantError(Message("batch.bad_address", address=address or '""'))
     try:
         import distributed
     except ImportError as error:
         raise ProbantError(Message("batch.needs_dask")) from error
     # Dask logs a traceback for each failure that is put into one sentence here.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     connect: Any = distributed.Client
     try:
-        # Given no address, Dask would start a cluster of its own.
-        client = connect(address.strip() or "-", timeout=CONNECT_SECONDS, set_as_default=False)
+        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise ProbantError(Message("batch.no_scheduler", address=address)) from error
     with client:

@@ -21,7 +21,7 @@ _NAME_KEYS = ("id", "source", "name")
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 # NumPy prints a list with no commas, which Python would read as one long string.
 _STRING_LIST = re.compile(rf"\[\s*+(?:{_STRING}\s*+,?\s*+)*+\]", re.S)
-_OPENS_LITERAL = re.compile(r"""\[\s*(?:'|"|\{)|\{\s*['"]""")
+_CUT_LIST = re.compile(rf"""\[\s*+(?=['"])(?:{_STRING}\s*+,?\s*+)*+(?:['"].*)?""", re.S)
 _DEEPEVAL_NAMED = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.S)
 _TABLE_ROW = re.compile(r"^[ \t]*\||-[ :]*\|[ :]*-", re.M)
 
@@ -64,9 +64,9 @@ def _unflattened(cell: str, *, joined: bool) -> object:
     value = literal(cell)
     if isinstance(value, list) and all(isinstance(item, str | dict) for item in value):
         return value
-    # Any other JSON is the context itself, such as a tool's reply.
-    if value is None and _OPENS_LITERAL.match(cell) and cell.startswith("[") and not cell.rstrip().endswith("]"):
+    if value is None and _CUT_LIST.fullmatch(cell):
         raise ProbantError(Message("cases.cut_list"))
+    # Any other JSON is the context itself, such as a tool's reply.
     return cell.split("|") if joined and value is None and not _TABLE_ROW.search(cell) else [cell]
 
 

@@ -31,7 +31,7 @@ _PREDICATE = re.compile(
 )
 _VERB = re.compile(
     any_of("""
-    not still also always ever be have get go come take make need use work offer cover include accept allow support
+    \\w{4,}ly not still also always ever be have get go come take make need use work offer cover include accept allow support
     require contain provide apply cost open close run ship sell pay charge return bring rise fall grow increase
     decrease reduce cause pass fail win lose stay start end expire exist help change improve last meet serve deliver
 """)
@@ -103,7 +103,8 @@ def _english(question: str) -> Polar | None:
         return None
     affirmed = "" if auxiliary == "do" else auxiliary
     denied = re.sub(r"^(there \w+) not (?:an?|any) ", r"\1 no ", f"{subject} {auxiliary} not {predicate}")
-    return Polar(_persons(f"{subject} {affirmed} {predicate}"), _persons(denied.replace(" can not ", " cannot ")))
+    asserted = f"{subject} {affirmed} {re.sub('^any ', 'some ', predicate)}"
+    return Polar(_persons(asserted), _persons(denied.replace(" can not ", " cannot ")))
 
 
 def _subject_length(auxiliary: str, words: list[str]) -> int:

@@ -95,10 +95,9 @@ def create_app(checker: Checker, guard: Guard) -> FastAPI:
         [CheckRequest, Result, Problem, Health], ref_template=_reference("{name}")
     )
     # FastAPI keeps the document that it has built.
-    app.openapi()["components"] = {
-        "schemas": schemas,
-        "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}} if guard.token else {},
-    }
+    components = app.openapi()["components"] = {"schemas": schemas}
+    if guard.token:
+        components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return app
 
 
