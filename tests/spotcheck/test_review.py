@@ -185,6 +185,25 @@ def test_moved_sources_can_be_named(checked, run):
     assert "Library notes" in run("review r.json moved.txt --every 6 --format csv").out
 
 
+def test_evidence_from_another_source_is_told_from_the_cited_one(checked, run):
+    Path("s2.txt").write_text("The garden opens in May.")
+    Path("report.md").write_text("Loans last three weeks [s2].")
+    run("check report.md s1.txt s2.txt --reviewer none -o r.json", 1)
+    assert [extract.title for extract in exhibit(1).extracts] == ["s2, line 1", "s1, line 5 (not cited by the claim)"]
+
+
+def test_an_audit_is_reviewed_with_its_transcript(run):
+    call = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "pytest"}}
+    output = {"type": "tool_result", "tool_use_id": "1", "content": "collected 5 items\n2 failed, 3 passed in 0.1s"}
+    turns = [("assistant", call), ("user", output), ("assistant", {"type": "text", "text": "All tests pass."})]
+    records = [{"type": role, "session_id": "s", "message": {"role": role, "content": [part]}} for role, part in turns]
+    Path("run.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    run("audit run.jsonl --reviewer none -o r.json", 1, 4)
+    quoted, whole = (run(f"review r.json --every 1 --format csv {more}").out for more in ("", "--transcript run.jsonl"))
+    assert "[step 1: pytest] 2 failed" in quoted
+    assert "collected 5 items" in whole
+
+
 def test_a_row_comes_with_its_headers(run):
     Path("s1.csv").write_text("town,visits\n" + "".join(f"Town{n},{n}\n" for n in range(200)) + "Lyon,310\n")
     Path("report.md").write_text("Lyon had 310 visits [s1].")

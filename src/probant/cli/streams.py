@@ -91,11 +91,10 @@ def open_input(path: Path) -> io.BufferedReader:
 
 
 @contextmanager
-def open_output(path: Path | None, inputs: Iterable[Path] = (), *, keep_partial: bool = False) -> Iterator[TextIO]:
+def open_output(path: Path | None, inputs: Iterable[Path] = ()) -> Iterator[TextIO]:
     """Standard output, or a file that replaces `path` only once the block has ended well.
 
     Raises ProbantError at once if `path` is one of `inputs` or cannot be written.
-    With `keep_partial`, what a failed block wrote is left beside `path`, in a file that ends in `.partial`.
     """
     try:
         if path is None or path == STANDARD_STREAM:
@@ -108,7 +107,7 @@ def open_output(path: Path | None, inputs: Iterable[Path] = (), *, keep_partial:
         else:
             if path.exists() and any(_same_file(path, other) for other in inputs):
                 raise ProbantError(Message("cli.output_is_input", path=path))
-            with _replacing(path.resolve(), keep_partial) as stream:
+            with _replacing(path.resolve()) as stream:
                 yield stream
     except BrokenPipeError:
         raise
@@ -123,7 +122,7 @@ def _same_file(path: Path, other: Path) -> bool:
 
 
 @contextmanager
-def _replacing(path: Path, keep_partial: bool) -> Iterator[TextIO]:
+def _replacing(path: Path) -> Iterator[TextIO]:
     partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     stream = partial.open("x", encoding="utf-8", newline="\n")
     try:
@@ -133,6 +132,5 @@ def _replacing(path: Path, keep_partial: bool) -> Iterator[TextIO]:
             yield stream
         partial.replace(path)
     except BaseException:
-        if not (keep_partial and partial.stat().st_size):
-            partial.unlink()
+        partial.unlink()
         raise

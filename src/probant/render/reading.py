@@ -54,8 +54,9 @@ def closest_evidence(claim: CheckedClaim, most: int) -> list[Evidence]:
 
 
 def place(evidence: Evidence) -> str:
-    """The source, and where in it."""
-    return plain(f"{evidence.source}, {evidence.location}")
+    """The source, and where in it. A step's location names the step already."""
+    is_named = evidence.location.partition(":")[0].strip() == evidence.source
+    return plain(evidence.location if is_named else f"{evidence.source}, {evidence.location}")
 
 
 def overruled(claim: CheckedClaim) -> Message | None:

@@ -5,11 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from probant.claims import Citation
 from probant.messages import Language, Message
 from probant.render.plain import clipped, plain, plain_lines
-from probant.render.reading import closest_evidence
+from probant.render.reading import closest_evidence, place
 from probant.results import CheckedClaim, Evidence, SourceRecord
 from probant.spotcheck.review import Review
 
@@ -20,6 +21,7 @@ LONGEST_QUOTE = 2000
 # Finding the tables of a longer source would keep the reader waiting.
 LONGEST_PARSED = 2_000_000
 
+_TRUE_ELSEWHERE = "other_source"
 _PARTIAL_FIRST_WORD = re.compile(r"\A\S*\s+")
 _PARTIAL_LAST_WORD = re.compile(r"\s\S*\Z")
 
@@ -84,7 +86,7 @@ class Exhibits:
         """The result's. Where it has none from what the claim cites, the closest passages stand in."""
         claim = self.stored.claim(number)
         found = closest_evidence(claim, MOST_PASSAGES)
-        if any(not claim.cites or item.source in claim.cites for item in found):
+        if found and claim.code != _TRUE_ELSEWHERE:
             return found
         return [*self._searched(claim, self.stored.sources_of(number)[:MOST_SOURCES]), *found]
 
@@ -137,9 +139,9 @@ class Exhibits:
         return headers and Message("review.columns", headers=headers).say(self.lang)
 
     def _title(self, claim: CheckedClaim, run: list[Evidence]) -> str:
-        place = f"{run[0].source}, {'; '.join(dict.fromkeys(item.location for item in run))}"
-        is_cited = not claim.cites or run[0].source in claim.cites
-        return plain(place if is_cited else Message("review.not_cited", place=place).say(self.lang))
+        title = place(replace(run[0], location="; ".join(dict.fromkeys(item.location for item in run))))
+        is_cited = claim.code != _TRUE_ELSEWHERE or run[0].source in claim.cites
+        return title if is_cited else Message("review.not_cited", place=title).say(self.lang)
 
     def _notices(
         self, claim: CheckedClaim, records: dict[str, SourceRecord], found: list[Evidence]
