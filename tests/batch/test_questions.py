@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from probant.judgement import Judgement
 from probant.messages import Message
@@ -11,6 +13,7 @@ from probant.sources.library import Library
 
 ENGLISH = "Items may be returned within 14 days. Shipping takes 5 days. The museum is closed on Mondays."
 FRENCH = "Les articles peuvent être retournés sous 14 jours. Le musée est fermé le lundi et ouvert le dimanche."
+WORDS = ["Is", "Can", "Est-ce que", "a-t-il", "the", "you", "not", "Yes", "Non", "?", ",", ".", "(", "**", "14 days"]
 
 
 def statements(question, answer):
@@ -36,6 +39,9 @@ def statements(question, answer):
         ("Can you tell me if dogs are allowed?", "No.", "Dogs are not allowed."),
         ("Are dogs allowed?", "Yes, dogs are allowed outside.", "Dogs are allowed outside."),
         ("Are dogs allowed?", "Yes, cats are allowed.", "Dogs are allowed: cats are allowed."),
+        ("Can I return an item?", "Yes (14 days)", "You can return an item within 14 days."),
+        ("Are dogs allowed??", "yes they are", "Dogs are allowed."),
+        ("Which room is it?", "No. 4", "Which room is it? No. 4"),
         ("Who founded it?", "Ada Lorne.", "Who founded it? Ada Lorne."),
         ("Puis-je retourner un article ?", "Oui, 14 jours.", "Vous pouvez retourner un article sous 14 jours."),
         ("Le musée est-il ouvert le lundi ?", "Non.", "Le musée n'est pas ouvert le lundi."),
@@ -51,6 +57,28 @@ def test_a_short_answer_becomes_a_statement(question, answer, statement):
     assert statements(question, answer) == [statement]
 
 
+@pytest.mark.parametrize(
+    "opening",
+    ["**Yes**\n\n", "**Yes.** ", "## Yes\n", "Absolutely! ", "Yes [1]. ", "Answer: yes. ", "The answer is yes. "],
+)
+def test_a_yes_is_a_claim_however_it_is_set(opening):
+    assert statements("Are dogs allowed?", f"{opening}The park opens at nine [1].") == [
+        "Dogs are allowed.",
+        "The park opens at nine.",
+    ]
+
+
+def test_agreeing_to_a_request_claims_nothing():
+    assert statements("Can you tell me when it opens?", "Of course! It opens at nine.") == ["It opens at nine."]
+
+
+@settings(derandomize=True, deadline=None)
+@given(*[st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join)] * 2)
+def test_any_words_give_claims_that_slice_back(question, answer):
+    report = read_answer(answer, Library(), question).report
+    assert [report.text[slice(*claim.span)] for claim in report.claims] == [claim.text for claim in report.claims]
+
+
 def test_each_listed_claim_answers_the_question_and_keeps_its_text():
     answer = read_answer([ListedClaim("Yes."), ListedClaim("No.")], Library(), "Are dogs allowed?")
     assert [(claim.text, claim.statement) for claim in answer.report.claims] == [
@@ -64,7 +92,9 @@ class CredulousTiers:
         return Judgement(Verdict.SUPPORTED, Message("reason.entailed"), by="local", probability=0.99)
 
 
-@pytest.mark.parametrize("question", ["Are dogs allowed?", "Dogs OK?", "Are they not allowed?"])
+@pytest.mark.parametrize(
+    "question", ["Are dogs allowed?", "Dogs OK?", "Are they not allowed?", "Is it free? Is it open?"]
+)
 def test_a_reviewer_that_would_accept_no_as_well_passes_no_yes(question):
     answer = read_answer("Yes.", Library(), question)
     judgement = answer._judge(CredulousTiers(), answer.report.claims[0])

@@ -1,6 +1,5 @@
 """A short answer, such as "Yes, 14 days", read in the light of the question that it answers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,23 +9,11 @@ from probant.claims import Claim, Span
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.pipeline import Checker, Pending
-from probant.questions.polar import Polar, polar
-from probant.questions.wording import sentence, stated
+from probant.questions.replies import Stance, restate
 from probant.reports import ListedClaim, Report, listed_claims, read_report
-from probant.reports.grammar import any_of, has_verb
 from probant.results import Result, Verdict
 from probant.sources.library import Library
 from probant.tiers import Tiers
-
-_YES = any_of("yes yeah yep oui si absolutely certainly of~course bien~sûr tout~à~fait absolument")
-_NO = any_of("no nope non not~at~all pas~du~tout absolutely~not")
-_PARTICLE = re.compile(
-    rf"\W*(?:(?:unfortunately|sadly|malheureusement|hélas),?\s)?(?:(?P<no>{_NO})|{_YES})"
-    r"(?:\s*(?:[,;:!—–]|\.(?!\s?\d)|\s-\s|$)[\s.!]*|\s(?=\())(?P<rest>.*)",
-    re.I | re.S,
-)
-_LONGEST_FRAGMENT = 6
-_LONGEST_QUESTION = 400
 
 
 @dataclass(frozen=True)
@@ -35,7 +22,7 @@ class Answer:
 
     report: Report
     library: Library
-    stances: dict[Span, tuple[str, str] | None] = field(default_factory=dict)
+    stances: dict[Span, Stance | None] = field(default_factory=dict)
     """For each yes or no, what it asserts and what it denies; None where the question was not understood."""
 
     def start(self, checker: Checker, id: str | int | None = None) -> Pending:
@@ -66,41 +53,7 @@ def read_answer(
 ) -> Answer:
     """Read a report or a list of claims. Only a yes, a no, and the fragments that open it take from `question`."""
     read = read_report(report, library.ids, name) if isinstance(report, str) else listed_claims(report, library.ids)
-    if not (asked := _last_question(question or "")):
+    if not question or not question.strip(" ?.\n"):
         return Answer(read, library)
-    options = polar(asked)
-    claims = list(read.claims)
-    stances: dict[Span, tuple[str, str] | None] = {}
-    stance, is_opening = None, True
-    for number, claim in enumerate(claims):
-        particle = _PARTICLE.fullmatch(claim.statement) or _dropped_particle(claim, options)
-        # Further on in a text, a yes may answer a question of the author's own.
-        is_short = (is_opening or not isinstance(report, str)) if particle else is_opening and _is_fragment(claim)
-        if claim.not_found or not is_short:
-            is_opening = False
-            continue
-        detail = claim.statement
-        if particle:
-            detail = particle["rest"] if particle.string == claim.statement else claim.statement
-            stance = options and ((options.no, options.yes) if particle["no"] else (options.yes, options.no))
-            stances[claim.span] = stance and (sentence(stance[0]), sentence(stance[1]))
-        statement = stated(stance[0], detail) if stance else f"{asked}? {claim.statement}"
-        claims[number] = msgspec.structs.replace(claim, statement=statement)
+    claims, stances = restate(read, question, is_prose=isinstance(report, str))
     return Answer(Report(read.text, claims), library, stances)
-
-
-def _last_question(prompt: str) -> str:
-    """The question without what leads up to it, or its question mark."""
-    asked, mark, after = prompt.rpartition("?")
-    last = (asked if mark else after).strip()[-_LONGEST_QUESTION:]
-    return " ".join(re.split(r"\?\s|\n|(?<=[a-zé]{3})[.!]\s(?=[A-ZÉÀ])", last)[-1].split()).rstrip(".")
-
-
-def _dropped_particle(claim: Claim, options: Polar | None) -> re.Match[str] | None:
-    """An opening "Of course," is left out of a statement as a courtesy, but to such a question it means yes."""
-    return _PARTICLE.fullmatch(claim.text) if options else None
-
-
-def _is_fragment(claim: Claim) -> bool:
-    statement = claim.statement
-    return len(statement.split()) <= _LONGEST_FRAGMENT and not has_verb(statement) and not statement.endswith(":")

@@ -16,6 +16,12 @@ _INDIRECT = re.compile(
     r"|est-il\s(?:vrai|exact)\squ(?:e\s|')|est-ce\squ(?:e\s|')|(?:savez-vous|pouvez-vous\sme\sdire)\ssi\s",
     re.I,
 )
+_REQUEST = re.compile(
+    r"(?:(?:can|could|would|will)\syou(?:\splease)?|(?:peux-tu|pourrais-tu|pouvez-vous|pourriez-vous))\s"
+    r"(?:m[e']\s?|nous\s)?(?:tell|explain|give|list|describe|summari[sz]e|help|show|write|provide|find|say"
+    r"|dire|expliquer|donner|lister|décrire|résumer|aider|montrer|écrire|indiquer|trouver)\b",
+    re.I,
+)
 _AUXILIARY = any_of("am is are was were has have had do does did can could will would shall should may might must")
 _INVERTED = re.compile(rf"({_AUXILIARY})\s(.+)", re.I)
 _CONTRACTED = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
@@ -31,7 +37,8 @@ _PREDICATE = re.compile(
 )
 _VERB = re.compile(
     any_of("""
-    \\w{4,}ly not still also always ever be have get go come take make need use work offer cover include accept allow support
+    \\w{4,}ly not still also always ever be have get go come take make need use work offer cover include accept
+    allow support depend
     require contain provide apply cost open close run ship sell pay charge return bring rise fall grow increase
     decrease reduce cause pass fail win lose stay start end expire exist help change improve last meet serve deliver
 """)
@@ -83,6 +90,12 @@ def polar(question: str) -> Polar | None:
     if condition and (found := polar(asked)):
         return Polar(*(f"{_persons(condition)}, {statement}" for statement in found))
     return _uninverted(question, is_french) if is_french and _FRENCH_VERB.search(question) else None
+
+
+def is_request(question: str) -> bool:
+    """Whether it only asks politely for something, so that "Of course" says nothing of the facts."""
+    question = question.replace("’", "'")
+    return bool(_REQUEST.match(question)) and not _INDIRECT.match(question)
 
 
 def is_negated(words: str) -> bool:

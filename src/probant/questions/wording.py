@@ -29,7 +29,8 @@ _LASTING = re.compile(
 
 def stated(stance: str, detail: str) -> str:
     """One sentence for both: "You can return an item within 14 days."."""
-    detail = detail.strip(" .!")
+    # The bracket of "Yes (14 days)" was opened before the detail.
+    detail = re.sub(r"^([^(]*)\)", r"\1", detail).strip(" .!")
     if (echo := _ECHO.match(detail)) and is_negated(echo[0]) == is_negated(stance):
         detail = detail[echo.end() :]
     if not detail:
