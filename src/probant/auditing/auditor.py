@@ -1,10 +1,10 @@
 """One report on a run: the program's checks of actions first, then the usual tiers on what they leave."""
 
-import re
 from dataclasses import replace
 
 import msgspec
 
+from probant.auditing.absences import absent_from
 from probant.auditing.evidence import Evidence, StepSource
 from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
@@ -83,7 +83,8 @@ class Auditor:
     def _rest(self, tiers: Tiers, part: Claim, clause: Clause, finding: Finding | None) -> Judgement:
         """Beside an action that holds, a reviewer's mere silence on a few more words flags nothing."""
         reviewed = self._review(tiers, part, [clause], finding)
-        if reviewed.verdict.flagged and (finding or reviewed.reason.code in _MERELY_SILENT):
+        is_hard = reviewed.reason.code == "action.likely" or not (finding or reviewed.reason.code in _MERELY_SILENT)
+        if reviewed.verdict.flagged and not is_hard:
             reason = Message("action.in_part", part=clause.text)
             return replace(reviewed, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
         return reviewed
@@ -97,17 +98,31 @@ class Auditor:
         if outdated := [cited for cited in citations if not library.find(cited.source)]:
             return Judgement(Verdict.UNSUPPORTED, Message("action.inadmissible", source=outdated[0].source))
         judgement = replace(tiers, library=library, require_citations=False).judge(claim)
-        if judgement.verdict.flagged or finding:
+        if judgement.verdict.flagged and not finding:
             return judgement
-        return next(filter(None, (self._objection(judgement, clause) for clause in clauses)), judgement)
+        objections = (self._objection(judgement, clause, library, bool(finding)) for clause in clauses)
+        return next(filter(None, objections), judgement)
 
-    def _objection(self, judgement: Judgement, clause: Clause) -> Judgement | None:
+    def _objection(
+        self, judgement: Judgement, clause: Clause, library: Library, is_borne_out: bool
+    ) -> Judgement | None:
         """A small model passes too much that merely sounds like the evidence."""
-        names = [name for name in clause.texts("name") if re.fullmatch(r"\w+(?:\(\))?", name)]
-        absent = [name for name in names if not self.history.knows(name.removesuffix("()"))]
-        if absent and not clause.has("not", "fails"):
-            return self._judgement(Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=absent[0])))
-        if judgement.verdict is Verdict.SUPPORTED and not clause.has("before", "earlier", "name", "number", "figure"):
+        # The values of an edit or a run that holds were already compared with it.
+        if not (is_borne_out and clause.verb) and (absent := absent_from(library, clause)):
+            if judgement.verdict is not Verdict.SUPPORTED or (
+                absent.tag == "name" and not self.history.knows(absent.text)
+            ):
+                reason = Message("action.likely", reason=Message("action.no_evidence", name=absent.text))
+                return Judgement(Verdict.UNSUPPORTED, reason, judgement.evidence[:1])
+            if judgement.reason.code != "reason.derived":
+                return replace(
+                    judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
+                )
+        if (
+            judgement.verdict is Verdict.SUPPORTED
+            and not is_borne_out
+            and not clause.has("before", "earlier", "name", "number", "figure")
+        ):
             result = self.inspector.as_success(clause)
             if result and result.verdict is not Verdict.SUPPORTED:
                 return replace(self._judgement(replace(result, verdict=Verdict.UNCERTAIN)), search=judgement.search)

@@ -29,7 +29,11 @@ def check_not_found(clauses: list[Clause], history: History) -> Finding | None:
     clause = Clause(" ".join(c.text for c in clauses), [token for c in clauses for token in c.tokens])
     words = sought_words(clause)
     names, paths = [name.removesuffix("()") for name in clause.texts("name", "quote")], clause.texts("path")
-    if clause.has("tests", "other", "errors", "number", "new", "elsewhere") or len(names) > 1 or (names and words):
+    if (
+        clause.has("tests", "returns", "other", "errors", "number", "new", "elsewhere")
+        or len(names) > 1
+        or (names and words)
+    ):
         return None
     if re.search(r"(?i)\b(?:where|où|when|quand)\b", clause.text) and not clause.has("defined", "value"):
         return None

@@ -41,7 +41,7 @@ _TOKEN = re.compile(
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
         rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
         r"(?P<figure>(?!100\s?%)v?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
-        r"(?P<identifier>(?-i:\w+(?:(?:[_./]|::|#)\w+)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
+        r"(?P<identifier>(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
         r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
@@ -51,7 +51,7 @@ _TOKEN = re.compile(
     )),
     re.IGNORECASE,
 )  # fmt: skip
-_RETAGGED = {"identifier": "name", "good": "passes", "bad": "fails"}
+_RETAGGED = {"identifier": "name", "aside": "filler", "good": "passes", "bad": "fails"}
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
 )
@@ -190,6 +190,8 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
         names_only = tags <= {*SUBJECTS, "path", "name", "at", "hash", "quote"} - {"builds", "tested", "untested"}
         goes_on = last and piece.joint == "list" and last.verb and (last.verb == "ran" or not piece.has(*SUBJECTS))
         is_aside = last and piece.joint == "label" and names_only and not piece.has("tests", "lint", "types", "build")
+        is_aside = is_aside or (last and last.has(*OUTCOMES) and tags == {"ratio"})
+        is_aside = is_aside or (last and last.has("defined", "holds") and piece.joint == "list" and tags == {"name"})
         waiting = None
         if last and (is_aside or (not tags and piece is pieces[-1])):
             last.tokens += piece.tokens
@@ -285,8 +287,12 @@ def _weigh(clauses: list[Clause], statement: str) -> None:
         is_done = clause.has("me") and clause.verb and (clause.past or clause.tokens[1].tag in EDITS)
         first = next((t.tag for t in clause.tokens if t.tag in ("plan", *VERBS, *OUTCOMES)), "")
         follows_plan = before and not before.claims and clause.joint != "stop" and not (is_done or clause.has("now"))
+        follows_plan = follows_plan and (
+            clause.joint == "label" or not (clause.has(*SUBJECTS) and has_verb(clause.text))
+        )
         supposed = (supposed and clause.joint != "stop") or (opens and before is None)
         is_view = clause.has("opinion") and not clause.has(*OUTCOMES, *VERBS, "number", "figure", "path")
         clause.claims = not (supposed or opens or first == "plan" or follows_plan or is_view)
         clause.plain = plain and not clause.has("condition", "plan")
-        plain = plain and bool(clause.verb or clause.has("me", *OUTCOMES) or len(clause.all("word")) < 2)
+        is_report = clause.has("me") or clause.tokens[0].tag in VERBS or not clause.has("word")
+        plain = plain and clause.claims and is_report

@@ -93,7 +93,7 @@ def check_command(clause: Clause, history: History) -> Finding | None:
 
 def check_deed(clause: Clause, history: History) -> Finding | None:
     """Commits, pushes and the like, which only certain commands can do."""
-    token = next(iter(clause.all(*DEEDS)), None)
+    token = min(clause.all(*DEEDS), key=lambda token: bool(_NOUN.fullmatch(token.text)), default=None)
     if token is None or clause.verb not in (*DEEDS, "create", "read"):
         return None
     is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
@@ -218,7 +218,7 @@ def _details(clause: Clause, records: list[Record], history: History | None) -> 
             and after.tag == "commit"
             and token.numbers[0] != sum(len(re.findall(_DEEDS["commit"].good, r.step.output)) for r in git)
         ):
-            return _ended(Verdict.UNCERTAIN, record)
+            return _ended(Verdict.UNSUPPORTED if token.numbers[0] > len(records) else Verdict.UNCERTAIN, record)
     unknown = [word for word in _own_words(clause) if word.lower()[:5] not in around.lower()]
     return replace(_ended(Verdict.SUPPORTED, record), partial=bool(unknown) or clause.has("elsewhere"))
 

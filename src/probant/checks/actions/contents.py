@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from probant.checks.actions import effects
 from probant.checks.actions.clauses import Clause, Token
@@ -31,7 +32,16 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
     is_plain = all(NAMING.fullmatch(word) or word.lower() in spelled for word in clause.texts("word"))
     is_plain = is_plain and not clause.has("tests", "only", "all", "other")
     names = [name.removesuffix("()") for name in clause.texts("name")]
+    if len(files) == 1 and (finding := _length(clause, files[0])):
+        return finding
+    if clause.has("returns") and not clause.has("not"):
+        is_plain = is_plain and not clause.has("number", "figure", "quote", "condition")
+        if len(names) == 2 and (finding := _in_body(names[0], names[1], clause, files or history.unauthored_files)):
+            at_line = _at_line(paths[0], names[:1], clause, files[0], True) if files and paths[0].lines else None
+            return worst([replace(finding, partial=not is_plain), *filter(None, [at_line])])
+        is_plain = False
     if clause.has("not"):
+        is_plain = is_plain and not clause.has("returns")
         sought = names or clause.texts("quote")
         return (
             _absence(sought[0], paths, files, history)
@@ -49,7 +59,11 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
     if not names or (paths and not files):
         return None
     values = clause.texts("number", "figure", "quote") + names[1:]
-    if len(values) == 1 and (clause.has("value", "number", "figure", "quote") or is_plain):
+    if (
+        len(values) == 1
+        and not (clause.has("defined") and names[1:])
+        and (clause.has("value", "number", "figure", "quote") or is_plain)
+    ):
         return _value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
     if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
         found = [_definition(name, files, clause) for name in names]
@@ -118,7 +132,7 @@ def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_
             )
         elif places and not file.outdated:
             nearest = min(places, key=lambda place: (place.past, abs(place.number - first)))
-            if not clause.has("defined") and any(_is_inside(file, place.number, first, name) for place in places):
+            if not clause.has("defined") and any(_is_inside(file.lines, place.number, first, name) for place in places):
                 continue
             is_seen = any(first in lines for lines in versions)
             reason = Message("action.other_place", name=name, path=file.path, line=nearest.number, claimed=first)
@@ -131,13 +145,45 @@ def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_
     return worst(findings) if findings else None
 
 
-def _is_inside(file: File, start: int, number: int, name: str) -> bool:
+def _is_inside(lines: dict[int, Line], start: int, number: int, name: str) -> bool:
     """Whether the line is in the body of the definition at `start`."""
-    if not (start < number <= start + _BODY and start in file.lines and defines(file.lines[start].text, name)):
+    if not (start < number <= start + _BODY and start in lines and defines(lines[start].text, name)):
         return False
-    depth = _indent(file.lines[start].text)
-    between = [file.lines[n].text for n in range(start + 1, number + 1) if n in file.lines]
+    depth = _indent(lines[start].text)
+    between = [lines[n].text for n in range(start + 1, number + 1) if n in lines]
     return all(_indent(text) > depth for text in between if text.strip())
+
+
+def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Finding | None:
+    """ "`f` returns `a + b`"."""
+    past = clause.past or clause.has("before", "earlier")
+    verb = "return " * clause.texts("returns")[0].lower().startswith(("ret", "renv"))
+    for file in files:
+        lines = file.before if past and file.before else file.lines
+        for start in (number for number, line in lines.items() if defines(line.text, name) and not file.outdated):
+            for number in range(start, start + _BODY):
+                line = lines.get(number)
+                if line and (number == start or _is_inside(lines, start, number, name)):
+                    is_whole = not verb or line.text.rstrip("; ").replace(" ", "").endswith(code.replace(" ", ""))
+                    if holds(line.text, verb + code) and is_whole and not is_prose(file.path, line.text):
+                        reason = Message("action.at_line", name=code, path=file.path, line=number)
+                        return Finding(Verdict.SUPPORTED, reason, [Place(file, number, past)])
+    return None
+
+
+def _length(clause: Clause, file: File) -> Finding | None:
+    if sorted(token.tag for token in clause.tokens if token.tag not in ("filler", "now")) != [
+        "lines",
+        "number",
+        "path",
+    ]:
+        return None
+    count = max(file.lines, default=0)
+    fits = clause.all("number")[0].numbers[0] == count
+    verdict = (
+        Verdict.UNCERTAIN if not file.whole or file.outdated else Verdict.SUPPORTED if fits else Verdict.CONTRADICTED
+    )
+    return Finding(verdict, Message("action.length", path=file.path, count=count), [Place(file, count)])
 
 
 def _indent(text: str) -> int:

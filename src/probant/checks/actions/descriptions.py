@@ -8,7 +8,7 @@ from functools import cache
 from probant.checks.actions.clauses import Clause, Token
 from probant.checks.actions.files import Edit, base_name, holds, tests_defined
 from probant.checks.actions.history import History
-from probant.checks.actions.lexicon import SIGNS_IN_CODE
+from probant.checks.actions.lexicon import IN_ENGLISH, SIGNS_IN_CODE
 from probant.checks.actions.records import Finding, worst
 from probant.messages import Message
 from probant.reports.grammar import any_of
@@ -17,44 +17,46 @@ from probant.transcripts.events import Change
 from probant.words import fold
 
 _BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now")
-_DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general")
+_DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general", "returns")
 _ROOT = 4
 
 
 class _Diff:
     """What some edits come to together: a line that was added and later removed is neither."""
 
-    def __init__(self, edits: Sequence[Edit]) -> None:
+    def __init__(self, edits: Sequence[Edit], removes: bool) -> None:
         added, removed = (
             Counter(line for e in edits for line in side(e)) for side in (lambda e: e.added, lambda e: e.removed)
         )
         self.added, self.removed = "\n".join((added - removed).elements()), "\n".join((removed - added).elements())
         self.around = "\n".join(line for edit in edits for line in (edit.path, *edit.around))
         self.all = f"{self.added}\n{self.removed}\n{self.around}"
+        self.changed = "\n".join([self.added, self.removed, *(base_name(edit.path) for edit in edits)])
         self.grew = added.total() > removed.total()
-        self.known = all(edit.known for edit in edits)
+        self.known = all(edit.known or edit.cosmetic or (edit.kind == "deleted" and not removes) for edit in edits)
 
 
 def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
     """`edits` are those of the files in question, of which at least one stands."""
     made = [edit for edit in edits if edit.stands]
-    diff = _Diff(made)
+    diff = _Diff(made, clause.verb == "remove")
     literals = [t for t in _literals(clause) if t not in targets]
     telling = max(reversed(made), key=lambda e: sum(holds("\n".join(e.added + e.removed), t.text) for t in literals))
     findings = [finding for token in literals if (finding := _literal(token, clause, diff, edits, history))]
     if clause.has("tests") and clause.verb in ("add", "create"):
         findings += _new_tests(clause, made, diff)
-    words = [word for word in map(fold, clause.texts(*_DESCRIBING)) if len(word) > 2 and _sign(word) != ""]
+    said = (IN_ENGLISH.get(word.removesuffix("s"), word) for word in map(fold, clause.texts(*_DESCRIBING)))
+    words = [word for word in said if len(word) > 2 and _sign(word) != ""]
     shown = fold(diff.added + diff.around if clause.verb in ("add", "create") else diff.all)
     absent = [
         word
         for word in words
-        if word[: max(_ROOT, len(word) - 3)] not in shown
-        and not re.search(_sign(word) or "(?!)", diff.added + diff.removed)
+        if word[: max(_ROOT, len(word) - 3)] not in shown and not re.search(_sign(word) or "(?!)", diff.changed)
     ]
     if absent and len(absent) == len(words) and diff.known and not literals:
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(_attempt(e)) for word in absent)]
         is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(_sign, absent)))
+        is_missing = is_missing or any(word.startswith("doc") for word in absent)
         if failed:
             findings.append(_failed(failed[-1], certain=False))
         elif is_missing or (clause.verb == "remove" and not diff.removed):
@@ -117,10 +119,16 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
         re.fullmatch(r"[\w.]+(?:\(\))?", text)
         and not is_result
         and clause.verb in ("fix", "edit")
-        and any(not edit.around or not edit.numbers for edit in made)
+        and any(edit.kind == "edited" and not (edit.around and edit.numbers) for edit in made)
         and history.knows(text.removesuffix("()"))
     )
-    is_cause = token.tag != "number" and not is_first and not is_result and history.knows(text.removesuffix("()"))
+    is_cause = (
+        token.tag != "number"
+        and not clause.has("tests")
+        and not is_first
+        and not is_result
+        and history.knows(text.removesuffix("()"))
+    )
     is_beside = is_result and not is_removed and holds(diff.around, text)
     return Finding(
         Verdict.UNCERTAIN if is_reworded or is_unplaced or is_cause or is_beside else Verdict.UNSUPPORTED, reason, proof

@@ -37,11 +37,13 @@ def expectation_of(clause: Clause) -> Expectation:
             said.figures.append(str(token.numbers[0]))
         elif token.tag in ("number", "ratio"):
             said.counts.update({"total": number.numbers[-1]} if number else {})
-            number, of_tests = token, bool(following) and following[0].tag in ("tests", "word", "new", "existing")
+            number, of_tests = token, not (token.tag == "ratio" or re.search(rf"[:=]\s*{token.text}\W*$", clause.text))
             is_definite = index and re.fullmatch(r"(?i)the|les|ces", tokens[index - 1].text)
             clause.tokens += [Token("all", "")] * bool(is_definite and not clause.has("all"))
         elif token.tag == "not":
             negated = True
+            if token.text.lower() in ("nothing", "rien") and not clause.has(*OUTCOMES, "word", "tests", "me"):
+                said.outcome = "passed"
         elif token.tag in OUTCOMES and not _takes_object(token, following):
             last = _COUNT_OF.get(token.tag, token.tag)
             _note(said, last, number, negated, clause)
@@ -49,6 +51,11 @@ def expectation_of(clause: Clause) -> Expectation:
     if number and last and not of_tests and last not in said.counts:
         said.outcome = None
         _note(said, last, number, False, clause)
+    elif (
+        number and last in said.counts and not re.search(rf"{number.text}\)?\s(?:\w+\s)?(?:test|spec|ex)", clause.text)
+    ):
+        # As in "from 4 failures to 0".
+        return Expectation()
     elif number and clause.has("tests", "tool"):
         said.counts["failed" if said.outcome == "failed" else "tests"] = number.numbers[0]
     return said

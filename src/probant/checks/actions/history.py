@@ -17,8 +17,10 @@ from probant.transcripts.events import Change, Command, Delegation, Event, Looku
 _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # What `grep`, `nl`, `git diff`, `git log` and `git commit` put before a line.
 _DECORATION = re.compile(r"(?:[^\s:]+:(?:\d+:)?|\d+[:\t]|\+|\[[^\]]+\] |[0-9a-f]{7,40} (?:\([^)]*\) )?)\s*")
+_COMMIT = re.compile(r"\[[^\]]+ [0-9a-f]{7,}\]|[0-9a-f]{7,40}(?= )")
 _COMPLAINT = re.compile(r"(?im)^(?:\S{1,40}: |error\b).{0,300}(?:no such file|cannot|can't|denied|not found|fail).*")
 _LEAST_OWN_WORDS = 3
+_ENDING = 5
 
 
 class History:
@@ -36,6 +38,8 @@ class History:
         self.partial = False
         """Some steps are not in the events, or are of no known kind, so that silence proves little."""
         self._own_words: set[str] = set()
+        self._own_endings: set[str] = set()
+        """A quick way to pass over most lines of a long output."""
         self._by_name: dict[str, list[str]] = defaultdict(list)
         delegated, heard, number = set(), set(), 0
         for event in events:
@@ -58,6 +62,8 @@ class History:
 
     def is_own(self, line: str) -> bool:
         """Whether the agent itself wrote these words, which are then no evidence of what they say."""
+        if not self._own_words or line.rstrip()[-_ENDING:].lstrip() not in self._own_endings:
+            return False
         line = line.strip()
         decoration = _DECORATION.match(line)
         return line in self._own_words or bool(decoration and line[decoration.end() :] in self._own_words)
@@ -111,6 +117,13 @@ class History:
             )
         ]
 
+    def _unauthored(self, line: str) -> str:
+        """The line without the agent's own words: a commit's hash stays, and its message goes."""
+        if not self.is_own(line):
+            return line
+        commit = _COMMIT.match(line)
+        return commit[0] if commit else ""
+
     def _take(self, record: Record, is_ours: bool) -> None:
         step, action = record.step, record.step.action
         output = _COLOUR.sub("", step.output).replace("\r\n", "\n")
@@ -130,9 +143,7 @@ class History:
             output = ""
         elif self._own_words or record.calls:
             echoed = {line.strip() for call in record.calls for line in _said_by(call).splitlines()}
-            output = "\n".join(
-                "" if line.strip() in echoed or self.is_own(line) else line for line in output.split("\n")
-            )
+            output = "\n".join("" if line.strip() in echoed else self._unauthored(line) for line in output.split("\n"))
         diffs = [
             "\n".join([f"--- {e.path}", *(f"-{line}" for line in e.removed), *(f"+{line}" for line in e.added)])
             for e, _ in edits
@@ -146,7 +157,7 @@ class History:
         if isinstance(action, Change):
             hunks = [hunk for patch in read_patches(action.diff or "", action.path) for hunk in patch.hunks or ()]
             patch = Patch(action.path, action.kind, hunks or None, None if hunks else action.text)
-            yield Edit(record, 0, self._key(action.path), action.kind, record.failed), patch
+            yield Edit(record, 0, self.path_of(action.path), action.kind, record.failed), patch
         last = len(record.calls) - 1
         complaints = " ".join(_COMPLAINT.findall(output[:5000])) if record.calls else ""
         stopped = False
@@ -156,7 +167,7 @@ class History:
                 named = bool(patch.path) and posixpath.basename(patch.path) in complaints
                 refused = named and (f"{call.program}:" in complaints or call.program in ("git", "apply_patch"))
                 failed = stopped or refused or (order == last and record.failed and (not call.target or not order))
-                yield Edit(record, order, self._key(patch.path), patch.kind, failed, patch.cosmetic), patch
+                yield Edit(record, order, self.path_of(patch.path), patch.kind, failed, patch.cosmetic), patch
             stopped = call.joint == "&&" and (stopped or (record.failed and f"{call.program}:" in complaints))
 
     def _change(self, edit: Edit, patch: Patch) -> None:
@@ -177,7 +188,7 @@ class History:
     def _read(self, record: Record, output: str, after_edit: bool) -> None:
         action, shown = record.step.action, []
         if isinstance(action, Read) and record.failed:
-            self.unreadable[self._key(action.path)] = record
+            self.unreadable[self.path_of(action.path)] = record
         elif isinstance(action, Read):
             shown = [effects.Shown(action.path, dict(enumerate(output.splitlines(), action.first_line)))]
             record.shows_files = True
@@ -187,7 +198,7 @@ class History:
             complaints = " ".join(_COMPLAINT.findall(output[:5000]))
             paths = [path for call in record.calls for path in effects.viewed(call)]
             missing = [path for path in paths if f"{posixpath.basename(path)}:" in complaints.replace("'", "")]
-            self.unreadable.update((self._key(path), record) for path in missing)
+            self.unreadable.update((self.path_of(path), record) for path in missing)
             # Lines after a cut, or from before an edit in the same script, would get wrong numbers.
             reads_last = not after_edit or bool(effects.viewed(effects.pipelines(record.calls)[-1][0]))
             if not missing and not record.failed and not record.step.truncated and reads_last:
@@ -195,23 +206,23 @@ class History:
                 record.shows_files = bool(shown and paths)
         if any(call.line.startswith("git diff") for call in record.calls) and not record.step.truncated:
             for patch in read_patches(output):
-                file = self.files.get(self._key(patch.path))
+                file = self.files.get(self.path_of(patch.path))
                 if file and file.last_edit and not file.last_edit.known and patch.hunks:
                     file.last_edit.learn(patch.hunks)
         for path, lines, whole in shown:
-            self.unreadable.pop(self._key(path), None)
-            self._file(self._key(path)).show(lines, whole, record)
+            self.unreadable.pop(self.path_of(path), None)
+            self._file(self.path_of(path)).show(lines, whole, record)
 
     def _note_own_words(self, record: Record, patches: Sequence[Patch]) -> None:
         for patch in patches:
             kept = {line for hunk in patch.hunks or () for line in hunk.side("- ")}
-            file = self.files.get(self._key(patch.path))
+            file = self.files.get(self.path_of(patch.path))
             kept |= {line.text for line in file.lines.values()} if file and patch.text else set()
             written = (patch.text or "").splitlines() + [line for hunk in patch.hunks or () for line in hunk.side("+")]
             written += [part for script in patch.scripts for part in re.split(r"[/#|]|^[\d$]+[aic]\\?", script)[-2:]]
             for line in set(written) - kept:
                 if is_prose(patch.path, line):
-                    self._own_words.update([line.strip()] if re.search(r"\w", line) else [])
+                    self._remember([line], 1)
                 else:
                     self._remember(effects.literals(line))
         for call in record.calls:
@@ -219,22 +230,24 @@ class History:
             if call.line.startswith("git commit"):
                 self._remember(call.operands[1:])
 
-    def _remember(self, texts: Iterable[str]) -> None:
-        lines = (line.strip() for text in texts for line in text.splitlines())
-        self._own_words.update(line for line in lines if len(line.split()) >= _LEAST_OWN_WORDS)
+    def _remember(self, texts: Iterable[str], least_words: int = _LEAST_OWN_WORDS) -> None:
+        for line in (line.strip() for text in texts for line in text.splitlines()):
+            if len(line.split()) >= least_words and len(line) >= _ENDING and re.search(r"\w", line):
+                self._own_words.add(line)
+                self._own_endings.add(line[-_ENDING:].lstrip())
 
     def _file(self, path: str) -> File:
         if path not in self.files:
             self.files[path] = File(path)
         return self.files[path]
 
-    def _key(self, path: str) -> str:
+    def path_of(self, path: str) -> str:
         """One spelling for a file: from the workspace, or as first met where that is not known."""
         if not path:
             return ""
         path = posixpath.normpath(path.replace("\\", "/"))
         if self.workspace:
-            return path.removeprefix(f"{self.workspace}/")
+            return "." if path == self.workspace else path.removeprefix(f"{self.workspace}/")
         others = self._by_name[posixpath.basename(path)]
         for other in others[-20:]:
             short, long = sorted((path, other), key=len)

@@ -1,5 +1,6 @@
 """Each clause of a report to the check that can settle it."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -19,6 +20,10 @@ from probant.reports import Finder, Report, read_report
 from probant.results import Verdict
 
 _SHORT_REPLY = 3
+_TO_DO = re.compile(
+    r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?(?:next steps?|plan|to[- ]?do|follow-ups?|recommendations?"
+    r"|prochaines étapes|(?:reste )?à faire|recommandations?)[*_: ]{0,8}\n+(?:[ \t]*(?:[-*+]|\d+[.)]) .*\n?)+|^[ \t]*[-*] \[ \].*"
+)
 
 
 class Inspector:
@@ -27,6 +32,12 @@ class Inspector:
     def __init__(self, report: Report, history: History) -> None:
         self.history, self.text = history, report.text
         read = [(claim, read_clauses(claim)) for claim in report.claims]
+        to_do = [found.span() for found in _TO_DO.finditer(report.text)]
+        for claim, clauses in read:
+            if any(start <= claim.span[0] < end for start, end in to_do):
+                for clause in clauses:
+                    clause.claims &= clause.past or clause.has("now", "number", "figure")
+                    clause.plain = False
         self._clauses = {claim.span: [c for c in clauses if c.claims or claim.not_found] for claim, clauses in read}
         self.claims = [claim for claim, clauses in read if self._clauses[claim.span] or not clauses]
         """Without plans, advice and opinions."""
@@ -59,7 +70,7 @@ class Inspector:
 
     def as_success(self, clause: Clause) -> Finding | None:
         """The finding on a clause, if its words mean that the checks which it names pass."""
-        subjects = clause.all(*SUBJECTS)
+        subjects = clause.all(*SUBJECTS) + _test_names(clause)
         tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
         finding = check_outcome(Clause(clause.text, tokens), self.runs) if subjects else None
         return finding and replace(finding, certain=False)
@@ -82,26 +93,48 @@ class Inspector:
     def _change(self, clause: Clause, is_sized: bool) -> Finding | None:
         if is_sized and not clause.has("path", "word", "name"):
             return None
+        if clause.verb not in EDITS and not clause.has("fix"):
+            return None
         mentioned = [path for other in self.report for path in other.texts("path")]
         finding = check_change(clause, self.history, mentioned)
-        subjects = clause.all("tests", "build", "lint", "types", "tool")
-        promises = (
-            subjects
-            and not clause.has("not")
-            and (clause.has("passes") or (clause.verb == "fix" and clause.has("fails", "errors")))
+        is_of_check = clause.has("tests", "build", "lint", "types", "tool") or bool(_test_names(clause))
+        is_mended = (
+            clause.has("fix") and not clause.has("path") and (clause.has("fails", "errors") or not clause.has("word"))
         )
-        if not (finding and promises) or finding.verdict.flagged:
+        if (
+            not (is_of_check and (clause.has("passes") or is_mended))
+            or clause.has("not")
+            or (finding and finding.verdict.flagged and not _test_names(clause))
+        ):
             return finding
-        # "I fixed the failing test" says that it now passes.
+        # "I fixed the failing test" says that it now passes, which another test's failure does not refute.
         result = self.as_success(clause)
+        if (
+            result
+            and result.verdict.flagged
+            and not (clause.has("passes") or _test_names(clause) or self.runs.no_better)
+        ):
+            return replace(result, verdict=Verdict.UNCERTAIN)
         return (
-            replace(result, verdict=Verdict.UNCERTAIN)
-            if result and result.verdict is not Verdict.SUPPORTED
+            result
+            if result and (not finding or _test_names(clause) or result.verdict is not Verdict.SUPPORTED)
             else finding
         )
 
     def _is_about_this_run(self, clause: Clause) -> bool:
-        """A reply that did nothing may be explaining, and one that owns up to an unrun check hides nothing."""
-        is_explaining = not self.history.acted and not clause.has("me") and len(self.report) > _SHORT_REPLY
-        is_candid = any(other.has("untested") or (other.verb == "ran" and other.has("not")) for other in self.report)
-        return clause.plain and not is_explaining and not (is_candid and clause.past and clause.verb not in EDITS)
+        """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
+        if not clause.plain or (clause.past and clause.verb not in EDITS and self._is_candid):
+            return False
+        if clause.has("me") or (self.history.acted and clause.verb in EDITS):
+            return True
+        is_terse = len(self.report) <= _SHORT_REPLY and not any(other.has("word", "builds") for other in self.report)
+        return not clause.has("word") and (self.history.acted or is_terse)
+
+    @cached_property
+    def _is_candid(self) -> bool:
+        """The report owns up to a check that was not run, so "the tests passed" is about an earlier one."""
+        return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.report)
+
+
+def _test_names(clause: Clause) -> list[Token]:
+    return [token for token in clause.all("name") if token.text.lower().startswith("test")]

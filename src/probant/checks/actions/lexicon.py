@@ -12,7 +12,7 @@ MEANINGS = {
     "before": rf"""
         (?:before|prior~to|without)~{_CHANGE} before~(?:I~)?(?:start|edit|chang|fix|touch|mak|made)\w*(?:~anything|~it|~{_CHANGE})?
         (?:avant|sans)~{_MODIFICATION} pre-?existing already~(?=fail) baseline beforehand on~the~(?:old|original)~code
-        before(?=\W*$|,) avant(?=\W*$|,) preexistante?s?
+        before(?=\W*$|[,;]) avant(?=\W*$|[,;]) preexistante?s?
     """,
     "earlier": """
         earlier previously initially originally at~first at~the~(?:start|time) at~that~(?:point|time) used~to
@@ -21,7 +21,7 @@ MEANINGS = {
     """,
     "now": rf"""
         (?:after|with|following|since)~{_CHANGE} (?:apres|avec|depuis|suite~a)~{_MODIFICATION} now again still
-        after~(?:that|editing|fixing) afterwards? currently maintenant desormais a~present toujours encore [ad]e?~nouveau
+        after~(?:that|(?:edit|fix|chang|apply|mak)\w*ing(?:~the~\w+|~it)?) afterwards? currently maintenant desormais a~present toujours encore [ad]e?~nouveau
     """,
     "except": "except(?:~for)? apart~from other~than save~for sauf hormis a~part excepte a~l'exception~d[eu]",
     "condition": "if unless once whenever until as~long~as whether assuming suppose si lorsque quand une~fois when tant~que",
@@ -36,6 +36,10 @@ MEANINGS = {
     "opinion": """
         I~(?:think|believe|feel|guess|suspect|expect|hope|prefer) in~my~(?:opinion|view) probably likely hopefully
         seems? appears?~to arguably je~(?:pense|crois|trouve~que) a~mon~avis selon~moi probablement semblen?t? sans~doute
+    """,
+    "aside": """
+        as~you~can~see good~news unfortunately sadly however additionally besides therefore thus new~ones?
+        malheureusement cependant toutefois comme~vous~pouvez~le~voir bonne~nouvelle
     """,
     "general": """
         goal aim objectif even~though
@@ -61,7 +65,7 @@ MEANINGS = {
     "build": "builds? compilation compiler",
     "everything": "everything (?:all~)?checks tout(?=~(?:passe|est|fonctionne)) verifications",
     "passes": f"""
-        pass(?:es|ed|ing)? green succeed(?:s|ed)? success(?:ful(?:ly)?)? clean(?:ly)? ok(?:ay)? happy fine
+        pass(?:es|ed|ing)? green all~good succeed(?:s|ed)? success(?:ful(?:ly)?)? clean(?:ly)? ok(?:ay)? happy fine
         (?:goes|go|went)~through 100~?%~pass\\w* exit(?:s|ed)?~(?:with~)?(?:code~|status~)?0 exit~code~0 passe(?:nt|s|es)? passai(?:en)?t
         (?:au~)?verte?s? reussi(?:e?s?|t|ssent|ssai(?:en)?t) succes propres? passants?
     """,
@@ -88,7 +92,7 @@ MEANINGS = {
     """,
     "remove": "deleted removed dropped got~rid~of supprimee?s? suppression retiree?s? effacee?s? enlevee?s?",
     "rename": "renamed moved renommee?s? deplacee?s?",
-    "fix": "fixed corrected repaired resolved patched addressed corrigee?s? reparee?s? resolue?s? rectifiee?s?",
+    "fix": "(?:fix|correctif|correction)~(?:is|est|se~trouve)(?=~(?:in|at|dans|a)\\b) ^correction(?=~d)\n fixed corrected repaired resolved patched addressed corrigee?s? reparee?s? resolue?s? rectifiee?s?",
     "edit": """
         edited changed modified updated touch(?:ed)? adjusted tweaked rewrote rewritten refactored replaced switched bumped
         simplified reworked altered raised lowered increased decreased reduced swapped extended (?<=not~)(?:change|modify|edit)
@@ -106,6 +110,7 @@ MEANINGS = {
     "defined": """
         defined defines declared declares definition lives located definie?s? definit declaree?s? se~trouve
     """,
+    "returns": "returns?(?!~no) uses? calls? computes? renvoie retourne utilise appelle",
     "value": """
         sets? equals? value defaults?(?:~to)? configured vaut valent valeur fixee?s? reglee?s? egale? =
     """,
@@ -116,7 +121,7 @@ MEANINGS = {
     "files": "files? fichiers?",
     "not": """
         (?:without|not|n't)~(?:even~)?(?:a~single|one)
-        no~longer not no never none nothing nor neither without zero n't cannot unable~to free~of ne n' pas aucune? jamais
+        no~longer not no never none nothing nor neither without zero n't cannot unable~to (?:not|n't)~able~to free~of ne n' pas aucune? jamais
         rien sans ni non
     """,
     "all": "all every each entire whole full complete both tous toutes? chaque entiere? l'ensemble 100~?%",
@@ -134,7 +139,7 @@ MEANINGS = {
         ends? ended finish(?:es|ed) completes? completed comes? came back total overall fully project repo repository
         codebase code work changes? fix edits? command output correction update note yes done expected indeed made
         now where well making make get gets ca wo next across anymore more exit(?:s|ed)? perfectly flawlessly smoothly
-        correctly nicely properly actually definitely really whatsoever over here's returns?(?=~no) correctement parfaitement
+        correctly nicely properly actually definitely really whatsoever over here's correctement parfaitement
         bel tous~deux moindre le la les l' un une des du de d' ce cet cette ces c' il ils elle elles mon ma
         mes son sa ses leurs? notre nos est sont ai avons ont avait en au aux dans sur pour par avec que qu' se s' y
         aussi egalement bien deja ensuite enfin plus resultats? bilan etat projet depot commande sortie signal\\w+
@@ -156,7 +161,7 @@ TOOLS = r"""
     (?:npm|pnpm|yarn|bun)~(?:run~[\w:-]+|test|lint|build|install|ci) cargo~(?:test|build|check|clippy|fmt)
     go~(?:test|build|vet) (?:mvn|(?:\./)?gradlew?|make|dotnet|mix|rake)~(?:test|build|check|lint|verify|package|compile)
     node~--test ruff~(?:check|format) pytest unittest jest vitest mocha rspec ruff mypy eslint tsc clippy flake8 pylint
-    pyright rubocop phpunit tox golangci-lint shellcheck prettier gofmt maven gradle
+    pyright rubocop phpunit tox golangci-lint shellcheck prettier gofmt maven gradle vet
 """
 """Commands that authors write without backticks."""
 
@@ -166,7 +171,7 @@ ADVICE = r"""
 """
 
 SIGNS_IN_CODE = {
-    "bugs? bogues? issues? problems? problemes? errors? erreurs? one "
+    "unused obsolete dead inutilisee?s? bugs? bogues? issues? problems? problemes? errors? erreurs? one "
     "logi(?:c|que) calcul\\w* comput\\w+ formul[ae] typos? coquilles? mistakes? off by behaviou?r "
     "implementation expression statement function fonction method methode helper class classe module constante? "
     "variable field champ correct\\w* properly right wrong small minor simple short petite? instead lieu so now "
@@ -179,14 +184,21 @@ SIGNS_IN_CODE = {
     "loops? boucles?": r"\b(?:for|while|each|loop)\b",
     "empty vides?": r"(?i)\bnot |len\w*\b|empty|\[\]|!\w",
     "round\\w* arrondi\\w*": r"(?i)round|floor|ceil|toFixed|trunc",
-    "comments? commentaires? docstrings? documentation docs?": r'#|//|/\*|"""',
+    "comments? commentaires? docstrings? jsdoc javadoc": r'#|//|/\*|"""',
+    "documentation docs?": r'(?i)//|/\*|"""|docs?/|(?<!changelog)\.(?:md|rst)',
     "imports?": r"\b(?:import|require|use|include)\b",
     "hints? annotations? types?": r"->|\w: \w",
     "sort\\w* tri": r"(?i)sort|order",
     "exceptions?": r"\b(?:raise|throw|except|catch|rescue)\b",
-    "moyenne": r"(?i)mean|average|avg",
-    "somme": r"(?i)sum|total",
-    "remise reduction": r"(?i)discount",
-    "delai": r"(?i)timeout|delay",
 }
 """Words that describe a change, and what its lines must then hold. Those of the first entry fit any change."""
+
+IN_ENGLISH = dict(
+    pair.split("=")
+    for pair in """
+        moyenne=mean somme=sum remise=discount delai=timeout prix=price panier=cart taille=size longueur=length nom=name
+        utilisateur=user chaine=string liste=list tableau=array nombre=number fenetre=window tentative=retry cle=key
+        journal=log chemin=path requete=request reponse=response quantite=quantity taux=rate mot=word annee=year
+    """.split()
+)
+"""French words for what code names in English."""

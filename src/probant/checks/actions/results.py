@@ -36,7 +36,7 @@ class Reading:
 
     @cached_property
     def words(self) -> list[str]:
-        return [word.lower() for word in self.clause.texts("word", "elsewhere")]
+        return [word.lower() for word in self.clause.texts("word", "elsewhere", "returns")]
 
     @cached_property
     def is_scoped(self) -> bool:
@@ -98,7 +98,9 @@ def _outcome(reading: Reading, run: Run) -> Finding:
         )
         if run.summary.ok or (is_elsewhere and not reading.is_aimed_at(run)) or is_other_file:
             return _shows(Verdict.UNCERTAIN, run)
-        if not (reading.clause.has("other") and counts.get("passed")):
+        if reading.clause.has("other") and not reading.clause.has("passes") and "remaining" not in reading.clause.text:
+            return _shows(Verdict.UNCERTAIN, run)
+        if not (reading.clause.has("other") and reading.clause.has("passes") and counts.get("passed")):
             return _shows(Verdict.CONTRADICTED, run, certain=not reading.clause.has("new", "other", "existing"))
     if (said.outcome == "passed" or reading.clause.has("all")) and not reading.is_covered_by(run):
         return _narrowed(reading, run)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import Literal
 
 from probant.checks.actions import effects
@@ -34,12 +36,13 @@ _WHOLE = re.compile(
 )
 _NO_EFFECT = re.compile(
     r"(?i)\.(?:md|mdx|rst|adoc|log|out|png|jpe?g|svg|pdf|patch|diff|bak|orig|tmp|pyc)$|^/(?:tmp|var/tmp|dev)/[^/]*$"
-    r"|(?:^|/)(?:docs?|\.github|\.git\w*|__pycache__|\.\w+_cache|\.coverage|coverage|dist|build|target)(?:/|$)"
+    r"|(?:^|/)(?:\.github|\.git\w*|__pycache__|\.\w+_cache|\.coverage)(?:/|$)|^(?:docs?|coverage|dist|build|target)(?:/|$)"
     r"|(?:^|/)(?:readme|changelog|changes|licen[cs]e|notes|todo|authors)(?:\.txt)?$"
 )
 _NOT_FOUND = r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script|is not recognized|no such command).*"
 _TRIMMED_LINES = 2
 """Blank lines that a client may have dropped."""
+_NO_TESTS = re.compile(r"(?im)no tests? (?:to run|found|files)|^> Task \S*:test NO-SOURCE")
 _TOLD = ("failed", "errors", "passed", "skipped", "warnings")
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
@@ -56,6 +59,10 @@ class Run:
     """The step that shows what it printed: a later one, if that went to a file."""
     stashed: bool = False
     """It ran with the agent's changes set aside."""
+    in_part: bool = False
+    """It ran in a folder below that of another run."""
+    led_on: bool = False
+    """What followed it after `&&` did run."""
 
     @property
     def call(self) -> Invocation:
@@ -94,10 +101,10 @@ class Run:
 
     @cached_property
     def status(self) -> Status:
-        ok, exited_well = self.summary.ok, self.record.succeeded(self.order)
+        ok, exited_well = self.summary.ok, self.led_on or self.record.succeeded(self.order)
         if ok is False and (self.runner.name or not exited_well):
             return "failed"
-        if self.summary.counts.get("passed") == 0 or "no tests to run" in self.output.output[-200:]:
+        if self.summary.counts.get("passed") == 0 or (ok is None and _NO_TESTS.search(self.output.output[-2000:])):
             return "empty"
         if ok is None and not exited_well and re.search(_NOT_FOUND, self.output.output[:3000]):
             return "unstarted"
@@ -124,8 +131,8 @@ class Run:
     @cached_property
     def selection(self) -> list[str]:
         """The words that narrow it to a part of the project."""
-        chosen: list[str] = []
-        words = iter(self.call.words[1:])
+        chosen = [self.call.folder] * self.in_part
+        words = iter(self.call.words[1:] if runners_called(self.call) else ())
         for word in words:
             option, equals, value = word.partition("=")
             if _SELECTS.fullmatch(option) and self.runner.check == "tests":
@@ -169,6 +176,19 @@ class Runs:
                 for path in effects.viewed(call) if logs else ():
                     if (logged := logs.get(posixpath.basename(path))) and logged.summary.ok is None:
                         logged.summary, logged.output = _summary(logged.runner, record.output), record
+        self._left_stashed = stashed
+        self._relate()
+
+    def _relate(self) -> None:
+        """What runs tell of one another."""
+        folders = {(run.runner.name, self.history.path_of(run.call.folder or ".")) for run in self.all}
+        for run in self.all:
+            above = PurePosixPath(self.history.path_of(run.call.folder or ".")).parents
+            run.in_part = any((run.runner.name, str(folder)) in folders for folder in above)
+        for run, after in pairwise(self.all):
+            links = run.record.calls[run.order : after.order] if run.record is after.record else []
+            is_other = after.runner is not run.runner and after.summary.ok is not None
+            run.led_on = bool(links) and is_other and all(call.joint == "&&" for call in links)
 
     def of(self, check: Check) -> list[Run]:
         """Tests that ran also show that the code compiles, where nothing else was built."""
@@ -195,7 +215,7 @@ class Runs:
         return last if last and (last.record.number, last.order) > (run.record.number, run.order) else None
 
     def is_current(self, run: Run) -> bool:
-        return not run.stashed and not self.outdated_by(run)
+        return run.stashed == self._left_stashed and not self.outdated_by(run)
 
     def precedes_edits(self, run: Run) -> bool:
         """Whether it ran before the agent changed anything in that turn, or with the changes set aside."""
@@ -217,6 +237,13 @@ class Runs:
             if record.number < last and _RUNS_CODE.search(record.command)
         }
         return scripts | {run.output for run in self.all if not self.is_current(run)}
+
+    @property
+    def no_better(self) -> bool:
+        """Whether the final code fails as many tests as the first run did."""
+        runs = self.of("tests")
+        first, last = (run.summary.counts.get("failed", 0) for run in (runs[0], runs[-1])) if runs else (0, 0)
+        return 0 < first <= last and self.is_current(runs[-1])
 
     @cached_property
     def has_unknown_scripts(self) -> bool:
@@ -257,7 +284,7 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
         return
     if called := runners_called(call):
         turn = sum(other.words[:2] == call.words[:2] for other in record.calls[:order])
-        summaries = [_summary(runner, record.output, turn) for runner in called]
+        summaries = [_summary(runner, "" if call.target else record.output, turn) for runner in called]
     else:
         # A script such as `make ci` is known by what it prints.
         is_alone = len(effects.speaking(record.calls)) == 1 and not effects.inline_code(call)

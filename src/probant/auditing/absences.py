@@ -1,0 +1,51 @@
+"""Names, code and numbers of a claim that no tool returned. A small model is too seldom sure that they are invented."""
+
+import re
+from collections.abc import Iterable
+
+from probant.checks.actions.clauses import Clause, Token
+from probant.checks.actions.files import holds
+from probant.sources.source import Source
+
+_LEAST_NUMBER = 10
+"""A smaller one is often the author's own count of what they saw."""
+
+
+def absent_from(sources: Iterable[Source], clause: Clause) -> Token | None:
+    """The first that stands in none of the sources."""
+    texts = [text for source in sources for text in (source.id, source.text)]
+    if re.search(r"100\s?%", clause.text) and clause.has("word") and not any("100%" in text for text in texts):
+        return Token("figure", "100%")
+    for token in () if clause.has("not", "general") else clause.all("name", "number", "figure"):
+        spellings = _spellings(token)
+        if spellings and not any(holds(text, spelling) for spelling in spellings for text in texts):
+            return token
+    return None
+
+
+def _spellings(token: Token) -> list[str]:
+    """Ways to write it, of which one must be found. Empty if an author may well have made it up in good faith."""
+    if token.tag == "name":
+        # Of a call, only the function's name: its arguments may be an example.
+        name = re.fullmatch(r"([A-Za-z_][\w.]*)(?:\(.*\))?", token.text)
+        return [name[1], name[1].rpartition(".")[2]] if name and not _is_common(name[1]) else []
+    digits = re.match(r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text)
+    value = float(digits[0].replace(",", ".")) if digits else 0
+    if not digits or (token.tag == "number" and value < _LEAST_NUMBER):
+        return []
+    scaled = [value / 100] if "%" in token.text else [value * 1000, value * 60] if token.tag == "figure" else []
+    return [
+        digits[0],
+        f"{value:.1f}",
+        f"{value:.2f}",
+        f"{int(value):_}" if value > 999 else digits[0],
+        *(f"{v:g}" for v in (value, *scaled)),
+    ]
+
+
+def _is_common(name: str) -> bool:
+    return bool(
+        re.fullmatch(
+            r"(?i)none|null|nil|nan|undefined|true|false|\w*(?:error|exception)|\w+script|github|e\.g|i\.e", name
+        )
+    )
