@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cyclopts import App, CycloptsError
-
-from probant.cli.streams import prepare_streams, tell
-from probant.cli.usage import HelpFormatter, usage_error
 from probant.config import load_config
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
 from probant.version import __version__
+
+if TYPE_CHECKING:
+    from cyclopts import App
 
 # Each function is imported when its command is run, and returns the exit code. A command needs `NAME` and
 # `NAME_usage` in messages/help.toml; the `help` of each of its parameters is a catalogue code too.
@@ -46,8 +46,12 @@ PIPE_CLOSED = 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, `sys.argv` by default, and return its exit code."""
     tokens = list(sys.argv[1:] if arguments is None else arguments)
-    prepare_streams()
     try:
+        # The parser takes a fifth of the default hook's time to load, and has nothing to parse.
+        if tokens == ["hook"] and sys.stdin and not sys.stdin.isatty():
+            from probant.cli.stop import answer
+
+            return answer()
         return _run(tokens)
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -63,6 +67,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(tokens: list[str]) -> int:
+    from cyclopts import CycloptsError
+
+    from probant.cli.streams import prepare_streams, tell
+    from probant.cli.usage import usage_error
+
+    prepare_streams()
     lang = _language(tokens)
     bad_input = BAD_HOOK_INPUT if _names_hook(tokens) else BAD_INPUT
     try:
@@ -83,7 +93,11 @@ def _names_hook(tokens: Sequence[str]) -> bool:
     return next((token for token in tokens if token in COMMANDS), None) == "hook"
 
 
-def _app(lang: Language) -> App:
+def _app(lang: Language) -> "App":
+    from cyclopts import App
+
+    from probant.cli.usage import HelpFormatter
+
     app = App(
         name="probant",
         help=Message("help.probant").say(lang),

@@ -1,6 +1,5 @@
 """`probant hook`: answer a client as its agent stops, or put that hook in the client's settings."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,7 +7,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from probant.cli.options import Options
-from probant.cli.streams import open_output, tell
+from probant.cli.streams import open_output
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
 from probant.render.plain import plain
@@ -26,37 +25,16 @@ def hook(
     lang: Annotated[Language | None, Parameter(help="help.lang")] = None,
     config: Annotated[Path | None, Parameter(help="help.config", metavar="FILE")] = None,
 ) -> int:
-    """Returns 0 even when it blocks or fails: a client reads the answer only then."""
+    """Edit the client's settings, or else answer it."""
+    from probant.cli.stop import answer
+
     options = Options(reviewer=reviewer, base_url=base_url, lang=lang, config=config)
     if action:
         _install(client, options, wanted=action == "install", strict=strict, project=project)
-    elif sys.stdin.isatty():
+        return 0
+    if sys.stdin.isatty():
         raise ProbantError(Message("hook.by_hand"))
-    elif answer := _answer(options, strict):
-        print(json.dumps(answer))
-    return 0
-
-
-def _answer(options: Options, strict: bool) -> dict[str, str]:
-    from probant.hooks.stop import is_due, objection
-    from probant.transcripts.records import parsed
-
-    lang = options.lang or locale_language()
-    try:
-        payload = parsed(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
-        if not payload:
-            raise ProbantError(Message("hook.bad_payload"))
-        if not is_due(payload):
-            return {}
-        settings = options.settings()
-        lang = settings.lang
-        reason = objection(payload, settings, strict=strict)
-    # Even a bug must let the agent stop, and must not pass for a clean report.
-    except Exception as error:
-        failure = Message("hook.failed", cause=error.message if isinstance(error, ProbantError) else repr(error))
-        tell(failure, lang)
-        return {"systemMessage": plain(failure.say(lang))}
-    return {"decision": "block", "reason": reason} if reason else {}
+    return answer(options.settings, strict=strict, lang=lang)
 
 
 def _install(name: str, options: Options, *, wanted: bool, strict: bool, project: bool) -> None:

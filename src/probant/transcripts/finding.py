@@ -20,6 +20,7 @@ from probant.transcripts.records import Records, parsed, text
 # Claude Code cuts a longer folder name, and adds a hash.
 _LONGEST_PROJECT_NAME = 200
 _FIRST_LINES = 50
+_A_RESULT = '{"format":'
 _SUB_AGENT = re.compile(
     r'[^\n]*"session_meta"[^\n]*"(?:parent_thread_id": ?"|subagent": ?[{"])|[^\n]{0,200}"isSidechain": ?true'
     r'|\s*\{\s*"info":\s*\{[^{}]*"parentID":\s*"'
@@ -47,7 +48,7 @@ def transcripts_in(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in ("subagents", "tool-results", "node_modules", ".git")]
         for path in (Path(parent, name) for name in names if name.lower().endswith((".json", ".jsonl", ".ndjson"))):
-            if path.is_file() and not _SUB_AGENT.match(start := head(path)):
+            if path.is_file() and not _SUB_AGENT.match(start := head(path)) and not start.startswith(_A_RESULT):
                 streamed, stored = _STREAM.match(start), _STORED.search(start)
                 heads[path] = (streamed and streamed[1], not streamed and stored and stored[1])
     stored_runs = {(path.parent, stored) for path, (_, stored) in heads.items() if stored}

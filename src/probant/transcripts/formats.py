@@ -24,12 +24,22 @@ def read_any(path: Path, data: bytes | None = None) -> list[Event]:
     only_result = False
     for record in records:
         if record.get("type") == "start" and "client" in record:
-            from probant.transcripts.own import read_own
-
-            return read_own(path)
+            return _read_own(path, data)
         for reader in _READERS:
             if reader.recognises(record):
                 events: list[Event] = reader.read(records).events()
                 return events
         only_result = record.get("type") == "result" and "session_id" in record
     raise UnknownFormat(Message("transcript.only_result" if only_result else "transcript.unknown", path=path))
+
+
+def _read_own(path: Path, data: bytes | None) -> list[Event]:
+    from tempfile import TemporaryDirectory
+
+    from probant.transcripts.own import read_own
+
+    if data is None:
+        return read_own(path)
+    with TemporaryDirectory() as folder:
+        Path(folder, path.name).write_bytes(data)
+        return read_own(Path(folder, path.name))

@@ -27,8 +27,8 @@ Exports = Callable[[str], Json]
 
 
 def recognises(record: Json) -> bool:
-    if record.get("type") in _STREAMED:
-        return "part" in record
+    if record.get("type") in (*_STREAMED, "error"):
+        return "part" in record or "sessionID" in record
     return "id" in table(record, "info") and isinstance(record.get("messages"), list)
 
 

@@ -78,7 +78,8 @@ def text(value: object, *keys: str) -> str:
 
 
 def number(value: object, *keys: str) -> int | None:
-    return found if type(found := field(value, *keys)) is int else None
+    found = field(value, *keys)
+    return int(found) if type(found) is int or (type(found) is float and found.is_integer()) else None
 
 
 def table(value: object, *keys: str) -> Json:
