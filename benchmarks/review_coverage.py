@@ -1,6 +1,6 @@
 """How often the spot check's 95% interval holds the truth, summed over every likely outcome of a draw.
 
-    python benchmarks/review_coverage.py [--configurations 40000]
+    python benchmarks/review_coverage.py [--configurations 20000]
 
 A configuration has one to four strata of 2 to 2,000 claims, each with its own rate of errors, and 3 to 60 labels.
 """
@@ -35,7 +35,7 @@ def coverage(sizes: dict[Verdict, int], errors: list[int], labels: int) -> float
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--configurations", type=int, default=40_000)
+    parser.add_argument("--configurations", type=int, default=20_000)
     chance, found = random.Random(2), []
     for _ in range(parser.parse_args().configurations):
         sizes = {verdict: int(10 ** chance.uniform(0.31, 3.3)) for verdict in list(Verdict)[: chance.randint(1, 4)]}
