@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 REPORT_BYTES = MAX_REPORT_BYTES
 
 
-
 def check(
     report: str | os.PathLike[str] | Sequence[str | Mapping[str, object]],
     sources: Sources = (),

@@ -86,8 +86,9 @@ class Tiers:
         """Name the place that does support a flagged claim, if one has more of its words than the cited ones."""
         if not judgement.verdict.flagged:
             return None
-        scope = whole_library(narrowed(self.library, cited.statement))
-        others = [region for region in scope.regions if region not in cited.regions] if isinstance(scope, Scope) else []
+        scope = whole_library(narrowed(self.library, cited.statement), cited.statement)
+        read = {region.source.id for region in cited.regions if region.span is None}
+        others = [r for r in scope.regions if r.source.id not in read] if isinstance(scope, Scope) else []
         if not others:
             return None
         search = Search(cited.statement, others)
@@ -100,7 +101,7 @@ class Tiers:
         if elsewhere.verdict is not Verdict.SUPPORTED:
             return None
         source, place = best[0].source, elsewhere.evidence[0].passage.span
-        same_file = any(region.source is source for region in cited.regions)
+        same_file = any(region.source.id == source.id for region in cited.regions)
         reason = Message(
             "reason.other_lines" if same_file else "reason.other_source",
             source=source.id,

@@ -10,7 +10,7 @@ from probant.messages import Message
 from probant.results import Verdict
 from probant.sources.document import Document
 from probant.sources.library import Library
-from probant.sources.retrieval import Region
+from probant.sources.retrieval import Region, leans_back
 from probant.sources.source import Source
 
 
@@ -28,9 +28,11 @@ class Scope(NamedTuple):
 
 def scope_of(claim: Claim, library: Library, require_citations: bool) -> Scope | Judgement:
     """The cited regions, all sources for a claim that cites none, or the verdict if there is nothing to read."""
+    # A pronoun takes its sense from the sentence before.
+    about = f"{claim.context} {claim.statement}" if leans_back(claim.statement) else claim.statement
     if not claim.citations:
-        return _flag(Message("reason.no_citation")) if require_citations else whole_library(library)
-    found = [_resolve(citation, library) for citation in claim.citations]
+        return _flag(Message("reason.no_citation")) if require_citations else whole_library(library, about)
+    found = [_resolve(citation, library, about) for citation in claim.citations]
     scopes = [item for item in found if isinstance(item, Scope)]
     failures = [item for item in found if isinstance(item, Judgement)]
     if flagged := [failure for failure in failures if failure.verdict.flagged]:
@@ -45,12 +47,14 @@ def scope_of(claim: Claim, library: Library, require_citations: bool) -> Scope |
 
 
 def _together(lists: Iterable[list[Region]]) -> list[Region]:
-    return list(dict.fromkeys(region for regions in lists for region in regions))
+    """Each once, although two citations of a long document give two views of it."""
+    return list({(region.source.id, region.span): region for regions in lists for region in regions}.values())
 
 
-def whole_library(library: Library) -> Scope | Judgement:
+def whole_library(library: Library, about: str) -> Scope | Judgement:
     """Every source that holds some text, or the verdict if there is none."""
-    if regions := [Region(source) for source in library if source.text and not source.text.isspace()]:
+    readable = [source for source in library if source.text and not source.text.isspace()]
+    if regions := [Region(source.focused(about) if isinstance(source, Document) else source) for source in readable]:
         # A picture in a folder hides no evidence, but a scanned PDF may.
         return Scope(regions, next(filter(None, (_unread(s) for s in library if isinstance(s, Document))), None))
     if unreadable := next((source for source in library if source.problem), None):
@@ -63,7 +67,7 @@ def unmatched(claims: Iterable[Claim]) -> list[str]:
     return list(dict.fromkeys(citation.source for claim in claims for citation in claim.citations if citation.external))
 
 
-def _resolve(citation: Citation, library: Library) -> Scope | Judgement:
+def _resolve(citation: Citation, library: Library, about: str) -> Scope | Judgement:
     name = citation.source
     match library.find(name):
         case []:
@@ -71,13 +75,13 @@ def _resolve(citation: Citation, library: Library) -> Scope | Judgement:
                 return _skip(Message("reason.not_supplied", source=name))
             return _flag(Message("reason.no_source", source=name))
         case [source]:
-            return _within(citation, source)
+            return _within(citation, source, about)
         case several:
             fits = ", ".join(source.origin or source.id for source in several[:3])
             return _skip(Message("reason.ambiguous_source", source=name, sources=fits))
 
 
-def _within(citation: Citation, source: Source) -> Scope | Judgement:
+def _within(citation: Citation, source: Source, about: str) -> Scope | Judgement:
     name = citation.source
     if source.problem and source.problem.code == "fetch.missing":
         return _flag(source.problem)
@@ -85,7 +89,7 @@ def _within(citation: Citation, source: Source) -> Scope | Judgement:
         return _skip(Message("reason.unreadable", source=name, problem=source.problem))
     if isinstance(source, Document):
         if not (citation.lines and source.markup):
-            return _within_document(citation, source)
+            return _within_document(citation, source, about)
         source = source.markup
     if not source.passages:
         return _flag(Message("reason.empty_source", source=name))
@@ -97,13 +101,14 @@ def _within(citation: Citation, source: Source) -> Scope | Judgement:
     return _flag(Message("reason.no_line", source=name, line=line, count=source.line_count))
 
 
-def _within_document(citation: Citation, document: Document) -> Scope | Judgement:
+def _within_document(citation: Citation, document: Document, about: str) -> Scope | Judgement:
     gap = _unread(document)
     if not document.text:
         return gap or _skip(
             Message("reason.unreadable", source=document.id, problem=Message("document.no_text", path=document.id))
         )
     place, readings = cited_place(citation, document) or (None, [])
+    document = document.focused(about, [span for spans in readings for span in spans])
     pointed = [[Region(document, span) for span in spans] for spans in readings if spans]
     return Scope([Region(document)], gap, pointed or ([[]] if place else []), place)
 

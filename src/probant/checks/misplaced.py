@@ -54,6 +54,6 @@ def _covered(claim: Claim, judgement: Judgement) -> set[str]:
 
 def _is_in(excerpt: Excerpt, region: Region) -> bool:
     start, end = excerpt.passage.span
-    return excerpt.source is region.source and (
+    return excerpt.source.id == region.source.id and (
         region.span is None or (region.span[0] < end and start < region.span[1])
     )

@@ -30,7 +30,7 @@ _CUES = any_of(rf"""
 """)
 _ARTICLE = r"(?:(?:the|l[ea]s?)\s|l['’])?(?:(?:file|fichier|sources?|documents?)\s)?"
 _CUE = re.compile(rf"(?:[,;—–]{_GAP})?\b{_CUES}{_GAP}:?{_GAP}{_ARTICLE}{_GAP}$", re.I)
-_OPENING = re.compile(rf"\({_GAP}(?:(?:{_CUES}|from|in|dans|via|e\.g\.,?){_GAP}:?{_GAP})?{_ARTICLE}$", re.I)
+_OPENING = re.compile(rf"\({_GAP}(?:(?:{_CUES}|from|in|on|dans|via|e\.g\.,?){_GAP}:?{_GAP})?{_ARTICLE}$", re.I)
 _CLOSING = re.compile(rf"{_GAP}\)")
 _AFTER_CUE = re.compile(
     rf"{_GAP}(?:(?:for|pour)\s(?:the\s|more\s|plus\sde\s|les?\s)?(?:d[ée]tails?|informations?)\b)?(?:{_GAP},)?"
@@ -38,7 +38,8 @@ _AFTER_CUE = re.compile(
 _SAYS = any_of("""
     says? states? notes? reports? shows? indicates? confirms? mentions? explains? adds? finds? found argues? argued
     suggests? suggested concludes? concluded showed said stated noted reported indiquent? indique précisen?t?
-    mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent
+    mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent estimates? estimated puts writes? wrote observes?
+    observed estimen?t? écrit observen?t? notent soulignen?t? rapporten?t? constaten?t? conclut concluent
 """)
 _REPORTS = re.compile(rf"{_GAP}(?:also\s)?(?P<verb>{_SAYS})\b(?P<that>\s(?:that\s|que\s|qu['’])|\s?:)?", re.I)
 _BETWEEN = re.compile(rf"{_GAP}(?:[,;/&]|,?\s?and\b|et\b)?{_GAP}")

@@ -38,7 +38,7 @@ ATTRIBUTING = r"(?:according\sto|selon|d['’]après)"
 _INSIDE = r"(?:[^\[\]]|\[[^\[\]]{0,40}\])"
 _TARGET = r"(?:[^()\s<>]|\([^()\s]{0,100}\)){1,2000}"
 _BARE_NAME = rf"{PATH}|[\w./-]{{0,200}}[^\W\d](?=[:#]L?\d)|{NUMBERED}s?\d{{1,4}}\b|[^\W\d]{{1,20}}[_-]?\d{{1,4}}\b"
-_LINE_RANGE = r"(?i:lines?|lignes?)\s\d{1,9}(?:\s?(?:[-–]|to|à)\s?\d{1,9})?"
+_LINE_RANGE = r"(?i:lines?|lignes?|pages?|pp?\.|slides?|diapositives?)\s\d{1,9}(?:\s?(?:[-–]|to|à)\s?\d{1,9})?"
 _NAME = r"(?:O['’])?[A-ZÀ-Ý][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
 _NO_NAME = any_of("Selon See Voir Cf In Dans The L[ea]s? As Per From But However And Et Mais Pour For Source Since Par")
 _AUTHORS = rf"(?!{_NO_NAME}\b){_NAME}(?:\s(?:(?:of|for|d[eu]s?|and|et|&)\s)?{_NAME}){{0,4}}(?:\set\sal\.?)?"
@@ -59,7 +59,7 @@ _SHAPES = (
 _SHAPES_AT_A_WORD = (
     rf"(?<!\()(?i:{SOURCE_LABEL})(?P<trailer>(?:(?!(?<=[a-z\d]{{2}}\.)\s[A-Z])[^\r\n]){{1,2000}})",
     rf"<?(?P<url>{URL})>?",
-    rf"(?P<lines>{_LINE_RANGE})\s(?:of|in|de|dans)\s(?P<file>`?{PATH}`?)",
+    rf"(?P<lines>{_LINE_RANGE})\s(?:of|in|de|du|dans)\s(?P<file>`?{PATH}`?)",
     rf"(?P<cells>(?:'[^'\n]{{1,40}}'|\w{{1,40}})!{CELLS})",
     rf"(?P<authors>{_AUTHORS})\s\((?P<year>(?:19|20)\d\d[a-z]?)(?P<work_place>{PLACE})?\)",
     rf"(?P<name>{_BARE_NAME})(?P<place>{PLACE})?",
@@ -130,11 +130,19 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
         return Marker(span, citations, "pointer" if _all_known(citations, names) else "mention", found["cells"])
     if authors := found.get("authors"):
         citations = names.cite(f"{authors} ({found['year']}){match['work_place'] or ''}")
-        return Marker(span, citations, "mention", shown(match[0]))
+        # "Titanic (1997)" is no citation, unless it names a source or the words around it say so.
+        if _all_known(citations, names) or authors.endswith(("al.", " al")):
+            return Marker(span, citations, "pointer", authors)
+        return Marker(span, citations, "mention", authors)
     if aside := found.get("aside"):
         citations = names.cite_all(aside)
-        cites = all(is_publication(c.source) or (c.source in aside and names.knows(c.source)) for c in citations)
-        cites = cites or (_all_known(citations, names) and bool(re.match(r"\W?[A-ZÀ-Ý].* \w", aside)))
+        is_wordy = bool(re.match(r"\W{0,2}[A-ZÀ-Ý].* \w", aside))
+        cites = all(
+            is_publication(c.source)
+            or (c.external and c.page)
+            or ((c.source in aside or is_wordy) and names.knows(c.source))
+            for c in citations
+        )
         cites = cites or (aside.lower() in names.references)
         return Marker(span, citations, "mark") if citations and cites and not re.match(r"\W*\d", aside) else None
     if "trailer" in found and not re.search(r"(?:^|[.!?|—–\n-])[\s\0\"”»]*$", before):
@@ -182,7 +190,7 @@ def _link(span: Span, label: str, target: str, names: Names) -> Marker:
     is_mark = bool(re.fullmatch(rf"s?\d{{1,3}}|(?:{NUMBERED})\d*|link|lien|↗|", label, re.I))
     if by_label and _all_known(by_label, names):
         same_source = [c.source for c in by_label] == [c.source for c in citations]
-        names_it = is_mark or bool(re.match(PATH, label.strip("`")))
+        names_it = is_mark or bool(re.match(PATH, label.strip("`"))) or (" " in label and target.startswith("http"))
         if (same_source and by_label[0].lines) or (names_it and not (citations and _all_known(citations, names))):
             citations = by_label
     return Marker(span, citations, "mark" if is_mark else "pointer", re.sub(r"(?<=\w):\d+(?:-\d+)?(?=`?$)", "", label))

@@ -26,19 +26,22 @@ NUMBERED = r"(?i:sources?|documents?|doc|r[ée]f(?:[ée]rence)?\.?|passage|extra
 _LINES = r"(?P<first>\d{1,9})(?::\d{1,4})?(?:C\d{1,4})?(?:\s?(?:[-–]|to|à)\s?L?(?P<last>\d{1,9})(?:C\d{1,4})?)?"
 CELLS = r"\$?[A-Z]{1,3}\$?\d{1,7}(?::\$?[A-Z]{1,3}\$?\d{1,7})?\b"
 _SHEET_WORD = r"(?i:sheet|tab|feuille|onglet)\s"
+_CELL_WORD = r",?\s(?i:cell(?:ule)?s?|rows?|lignes?)\s"
 _SHEET = r"(?:['‘\"“«]\s?[^'’\"”»]{1,40}['’\"”»]|\w[\w .&-]{0,40}?)"
 _ROWS = r"\d{1,7}(?:\s?[-–]\s?\d{1,7})?"
 _PLACE = re.compile(
     rf"(?:(?::L?|#L|[,:]?\s\(?(?i:lines?|lignes?|ll?\.)\s?|,?\sL){_LINES}(?P<more>(?:,\d{{1,9}}(?:-\d{{1,9}})?)*)"
     r"|(?:#page=|#slide=|[,:]?\s\(?(?i:pages?|pp?\.?|slides?|diapo(?:sitive)?s?\.?)\s?)"
     r"(?P<page>\d{1,6}(?:\s?[-–]\s?\d{1,6})?|(?<=[\s.])[ivx]{1,6}\b)"
-    rf"|(?i:(?<=xls[xm]|\.ods|\.[ct]sv))(?:(?:[\]:#!,]\s?|\s(?=\S+!|'))(?:{_SHEET_WORD})?(?P<sheet>{_SHEET}))??"
-    rf"(?:[!:#]|,\s|,?\s(?i:cell(?:ule)?s?)\s)(?P<cells>{CELLS})(?!!)"
-    rf"|,?\s{_SHEET_WORD}(?P<whole_sheet>{_SHEET})(?:,?\s(?i:rows?|lignes?)\s(?P<sheet_rows>{_ROWS})|(?=[,;.)\]]|$))"
-    rf"|,?\s(?i:rows?)\s?(?P<rows>{_ROWS})"
+    rf"|(?P<after_workbook>)(?:(?:[\]:#!,]\s?|\s(?=\S+!|'))(?:{_SHEET_WORD})?(?P<sheet>{_SHEET}))??"
+    rf"(?:[!:#]|,\s|{_CELL_WORD}(?=\D))(?P<cells>{CELLS})(?!!)"
+    rf"|,?\s{_SHEET_WORD}(?P<named_sheet>{_SHEET})(?:{_CELL_WORD}(?P<sheet_cells>{CELLS}|{_ROWS})|(?=[,;.)\]]|$))"
+    rf"|,?\s(?i:rows?|cell(?:ule)?s?)\s(?P<rows>{CELLS}|{_ROWS})"
     r"|,?\s(?i:§|sections?|para\.?|paragraphe?|chap\.|chapter|chapitre|table)\s?\d[\d.-]{0,9}(?<!\.))"
 )
-PLACE = re.sub(r"\(\?P<\w+>", "(?:", _PLACE.pattern)
+PLACE = re.sub(
+    r"\(\?P<\w+>", "(?:", _PLACE.pattern.replace("(?P<after_workbook>)", r"(?i:(?<=xls[xm]|\.ods|\.[ct]sv))")
+)
 """Where in a source: `:12-20`, `#L12`, `, lines 3 to 5`, `, p. 4`, `, Budget!B7`, `§2`."""
 
 _NAME_AND_PLACE = re.compile(rf"(.+?)({PLACE})\)?")
@@ -46,11 +49,13 @@ _SHEET_AND_CELLS = re.compile(rf"(.{{1,42}})!({CELLS})")
 _QUOTES = "'‘’\"“”«» "
 _PREFIX = re.compile(rf"^(?:\^|#(?=\d)|{SOURCE_LABEL}\s*|(?:web|file|doc|id):\s?(?!//)|see\s|voir\s|cf\.?\s)", re.I)
 _SEPARATOR = re.compile(rf"(?!{PLACE})(?:\]\s?,?\s?\[|[,;](?!\s?(?:19|20)\d\d\b)|\s(?:and|et(?! al\b)|&)\s)")
+_TITLE = re.compile(r"[A-ZÀ-Ý][\w'’-]*(?: [\w'’-]+)+")
 _RANGE = re.compile(r"([A-Za-z]{0,6})(\d{1,12})\s?[-–—]\s?\1?(\d{1,12})")
 _PUBLICATION = re.compile(
     r"(?!(?:Jan|Feb|Mar(?:ch)?\b|Apr|May\b|June?\b|July?\b|Aug|Sept?|Oct|Nov|Dec))[A-ZÀ-Ý][^\W\d][\w'’ -]{0,40}"
     r"(?:(?: et al\.?| (?:&|and|et) [A-ZÀ-Ý][\w'’-]{1,30}),?|,) (?:19|20)\d\d[a-z]?"
-    r"|[A-ZÀ-Ý][^\d()]{1,100} \((?:19|20)\d\d[a-z]?\)|10\.\d{4,9}/\S+|arXiv:\S+"
+    r"|[A-ZÀ-Ý][^\d()]{1,100} \((?:19|20)\d\d[a-z]?\)"
+    r"|(?!ISO|IEC|RFC|EUR|USD|GBP|YTD|JAN|FEB|MAR|APR|MAY|JU[NL]|AUG|SEP|OCT|NOV|DEC)[A-Z]{3,10} (?:19|20)\d\d|10\.\d{4,9}/\S+|arXiv:\S+"
 )
 
 
@@ -73,7 +78,8 @@ class Names:
 
     def cite_all(self, written: str) -> list[Citation]:
         """The citations in a list of names, such as `1, 3-5` or `a.py:12 and s2, p. 4`."""
-        if self.knows(written):
+        located = _NAME_AND_PLACE.fullmatch(written) if len(written) < 500 else None
+        if self.knows(written) or (located and self.knows(located[1].strip(_QUOTES))):
             return self.cite(written)
         parts = [written] if is_publication(written) or re.fullmatch(URL, written) else _split(written)
         return [citation for part in parts for name in self._expanded(part) for citation in self.cite(name)]
@@ -85,15 +91,20 @@ class Names:
             return in_sheet
         if not self.knows(name):
             name = _PREFIX.sub("", name.strip("[]<>`\"'“”«» ")).strip("`")
-        if not self.knows(name) and len(name) < 500 and (located := _NAME_AND_PLACE.fullmatch(name)):
+        if (
+            (not self.knows(name) or "#page=" in name)
+            and len(name) < 500
+            and (located := _NAME_AND_PLACE.fullmatch(name))
+        ):
             is_port = re.match(URL, name) and located[2].startswith(":")
-            name, place = (name, "") if is_port else (located[1].strip("`"), located[2])
+            name, place = (name, "") if is_port else (located[1].strip("`" + _QUOTES), located[2])
         spellings = [name, *_other_spellings(name)]
         known = next(filter(self.knows, spellings), name)
         citations = self.references.get(known.lower())
         if citations is None:
             ids = self.find(known)
-            external = len(ids) != 1 and (bool(re.match(URL, name)) or is_publication(name))
+            is_title = bool(_TITLE.fullmatch(name) and re.search(r"\bp(?:p|ages?)?\b", place))
+            external = len(ids) != 1 and (bool(re.match(URL, name)) or is_publication(name) or is_title)
             citations = (Citation(ids[0] if len(ids) == 1 else name, external=external),) if name else ()
         return [placed for citation in citations for placed in at_place(citation, place)]
 
@@ -116,12 +127,13 @@ class Names:
 
 def at_place(citation: Citation, place: str) -> list[Citation]:
     """The citation narrowed to a page, cells or lines: one for each range of `:3,10-12`."""
-    match = _PLACE.match(place)
+    match = _PLACE.fullmatch(place)
     if match and match["page"]:
         return [replace(citation, page=match["page"])]
-    if match and (cells := match["cells"] or match["sheet_rows"] or match["rows"] or (match["whole_sheet"] and " ")):
-        sheet = (match["sheet"] or match["whole_sheet"] or "").strip(_QUOTES)
-        return [replace(citation, sheet=sheet or None, cells=cells.replace("$", "").strip() or None)]
+    if match and (match["cells"] or match["named_sheet"] or match["rows"]):
+        sheet = (match["sheet"] or match["named_sheet"] or "").strip(_QUOTES)
+        cells = (match["cells"] or match["sheet_cells"] or match["rows"] or "").replace("$", "")
+        return [replace(citation, sheet=sheet or None, cells=cells or None)]
     if not match or not match["first"]:
         return [citation]
     ranges = [(match["first"], match["last"]), *re.findall(r",(\d+)-?(\d*)", match["more"])]

@@ -87,7 +87,7 @@ def _take_entry(
     if key and (citations or is_note):
         names.references.setdefault(key, citations)
     if citations and (year := _YEAR.search(body)) and (author := re.match(r"[^\W\d][\w'’ -]*\w", shown(body))):
-        for form in ("{}, {}", "{} {}", "{} et al., {}", "{} et al. {}"):
+        for form in ("{}, {}", "{} {}", "{} et al., {}", "{} et al. {}", "{} ({})", "{} et al. ({})"):
             names.references.setdefault(form.format(author[0], year[0]).lower(), citations)
     if not states_fact:
         return []

@@ -1,8 +1,9 @@
 """A PDF, an office file or a web page as a source. Its text is extracted when first needed."""
 
+import copy
 import threading
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from probant.sources.documents import is_web_page, read_document
 from probant.sources.documents.addresses import column_letters, corners
 from probant.sources.documents.content import Content, Identity, Unreadable
 from probant.sources.documents.passages import passages_of, telling_columns
+from probant.sources.documents.skimming import LONG_CHARACTERS, Skimmer
 from probant.sources.documents.writing import Part, Written, source_text
 from probant.sources.passage import Passage
 from probant.sources.source import OPENING_CHARACTERS, Source
@@ -33,14 +35,14 @@ class Document(Source):
     """`text` and `problem` extract it, once; `id`, `sha256` and `known_problem` do not."""
 
     _load: Callable[[], bytes]
-    _lock: threading.Lock
+    _lock: "threading.RLock"
     _extracted: list[_Extraction]
     _names: Source
 
     def __init__(self, names: Source, load: Callable[[], bytes]) -> None:
         """`names` gives all but the text. `load` gives the file's bytes, or raises ProbantError."""
         kept = {key: value for key, value in vars(names).items() if key not in ("text", "problem")}
-        vars(self).update(kept, _names=names, _load=load, _lock=threading.Lock(), _extracted=[])
+        vars(self).update(kept, _names=names, _load=load, _lock=threading.RLock(), _extracted=[])
 
     def __repr__(self) -> str:
         return f"Document({self.id!r})"
@@ -94,6 +96,21 @@ class Document(Source):
         with self._lock:
             if not self._extracted:
                 self._extracted.append(self._extract(opening_only=False))
+
+    def focused(self, statement: str, cited: Iterable[Span] = ()) -> "Document":
+        """If it is long, the same document with only the passages that may bear on `statement`, and those cited."""
+        # A sum or a ranking needs all of a table, so sheets are always read whole.
+        if len(self.text) < LONG_CHARACTERS or self.content.unit == "sheet":
+            return self
+        with self._lock:
+            skimmer = self._skimmer
+        view = copy.copy(self)
+        vars(view)["passages"] = skimmer.passages(statement, cited)
+        return view
+
+    @cached_property
+    def _skimmer(self) -> Skimmer:
+        return Skimmer(self.text, self._extraction.written.parts)
 
     def has_sheet(self, name: str) -> bool:
         is_workbook = self._name.lower().endswith((".xlsx", ".xlsm", ".ods", ".xls"))
@@ -165,7 +182,8 @@ class Document(Source):
 
     @property
     def _extraction(self) -> _Extraction:
-        self.extract()
+        if not self._extracted:
+            self.extract()
         return self._extracted[0]
 
     def _extract(self, opening_only: bool) -> _Extraction:

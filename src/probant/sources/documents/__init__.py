@@ -4,7 +4,6 @@ import re
 from pathlib import PurePath
 
 from probant.decoding import decode
-from probant.sources.documents.archive import identity, open_archive
 from probant.sources.documents.content import Content, Unreadable
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -65,6 +64,8 @@ def _read(suffix: str, data: bytes, opening_only: bool) -> Content:
 
 
 def _read_archive(data: bytes) -> Content:
+    from probant.sources.documents.archive import identity, open_archive
+
     archive = open_archive(data)
     names = archive.namelist()
     folders = {name.partition("/")[0] for name in names}

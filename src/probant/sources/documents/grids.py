@@ -38,7 +38,7 @@ def tables_in(rows: list[Row], header_rows: int) -> Iterator[Table]:
     for part in _side_by_side(rows):
         start = 0
         while start < len(part):
-            if _is_single(part[start]):
+            if _is_single(part[start]) and not _heads_values(part[start : start + 2]):
                 number, cells = part[start]
                 yield Table([min(cells)], None, [(number, {min(cells): cells[min(cells)]})])
                 start += 1
@@ -77,6 +77,12 @@ def _is_single(row: Row) -> bool:
     if len(cells) == 1:
         return True
     return SPANNED in cells.values() and min(cells) == 1 and sum(value != SPANNED for value in cells.values()) == 1
+
+
+def _heads_values(rows: list[Row]) -> bool:
+    """Whether a lone cell stands right over the second of two columns."""
+    (number, cells), (following, under) = rows[0], rows[-1]
+    return following == number + 1 and len(under) == 2 and list(cells) == [max(under)]
 
 
 def _heads(row: Row) -> bool:

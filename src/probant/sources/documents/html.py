@@ -158,7 +158,9 @@ def _kind_of(node: LexborNode, outer: _Kind) -> _Kind:
     if re.fullmatch(r"h\d", tag):
         return "heading"
     if tag == "li":
-        return "note" if re.match(r"(?:user-content-)?(?:fn|footnote|cite_note)", attributes.get("id") or "") else "item"
+        return (
+            "note" if re.match(r"(?:user-content-)?(?:fn|footnote|cite_note)", attributes.get("id") or "") else "item"
+        )
     is_outermost = node.parent is not None and node.parent.tag == "body"
     return "margin" if is_outermost and (tag == "footer" or attributes.get("title") in ("header", "footer")) else outer
 

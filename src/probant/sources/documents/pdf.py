@@ -79,7 +79,9 @@ def _joined(pages: list[Page], numbers: dict[int, int]) -> list[Block]:
         running = {
             line: words
             for line, words in margins[index].items()
-            if PAGE_NUMBER.fullmatch(line) or (words == line and repeats[words] > 1) or (words != line and index in numbers and not line.endswith("."))
+            if PAGE_NUMBER.fullmatch(line)
+            or (words == line and repeats[words] > 1)
+            or (words != line and index in numbers and not line.endswith("."))
         }
         above, below = (_as_text([line for line in lines if line not in running]) for lines in (page.above, page.below))
         found = [
@@ -128,7 +130,7 @@ def _mend_words(blocks: list[Block]) -> None:
     cells = [(row, column) for block in blocks for _, row in block.rows for column in row if "\ufffe" in row[column]]
     if not cut and not cells:
         return
-    known = {word.strip(".,;:()") for word in set(" ".join(block.text for block in blocks).lower().split())}
+    known = {word.strip(".,;:()").lower() for word in set(" ".join(block.text for block in blocks).split())}
     mend = _mender(known)
     for block in cut:
         block.text = _CUT_WORD.sub(mend, block.text)

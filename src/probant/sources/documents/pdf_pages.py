@@ -13,7 +13,7 @@ from probant.sources.documents.pdf_protocol import STOPS, Page, runs_on
 from probant.sources.documents.pdf_tables import arrange
 
 _MARGIN = 0.13
-_BULLET = re.compile(r"(?:[•◦▪‣●○■*\ue000-\uf8ff]\s*|[–-]\s+(?=[^\d\s])|(?P<number>\d{1,3})[.)]\s+)(?=\S)")
+_BULLET = re.compile(r"(?:[•◦▪‣●○■*\ue000-\uf8ff]\s*|[–—-]\s+(?=[^\d\s])|(?P<number>\d{1,3})[.)]\s+)(?=\S)")
 _ENTRY = re.compile(r"\[\d{1,3}\] ")
 _NOTE = re.compile(r"([⁰¹²³⁴-⁹]{1,3}|\d{1,3}(?=\.? ?[^\W\d]))\.? ?")
 _DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -77,7 +77,7 @@ def _margin(pieces: list[Piece], edge: float, other_edge: float) -> tuple[list[s
             break
         if gap < 0.5:
             lines[-1].append(piece)
-        elif abs(piece.y - edge) > reach or len(lines) == 2:
+        elif abs(piece.y - edge) > reach * (2 if piece.text.isdecimal() and not lines else 1) or len(lines) == 2:
             return [], pieces
         else:
             lines.append([piece])
@@ -85,7 +85,7 @@ def _margin(pieces: list[Piece], edge: float, other_edge: float) -> tuple[list[s
         lines.pop()
     taken = {id(piece) for line in lines for piece in line}
     rest = [piece for piece in pieces if id(piece) not in taken]
-    is_title = lines and rest and lines[0][0].size > 1.2 * _usual_size(rest)
+    is_title = lines and rest and lines[0][0].size > 1.2 * _usual_size(rest[:10])
     if is_title or any(len(line) > 3 for line in lines) or (len(lines) == 2 and min(map(len, lines)) > 1):
         return [], pieces
     lines.sort(key=lambda line: line[0].y)
@@ -94,7 +94,11 @@ def _margin(pieces: list[Piece], edge: float, other_edge: float) -> tuple[list[s
 
 def _is_marked(line: list[Piece]) -> bool:
     text = " ".join(piece.text for piece in sorted(line, key=lambda piece: piece.left))
-    return bool(_BULLET.match(text) or _ENTRY.match(text) or (_NOTE.match(text) and (text.endswith(".") or not text[0].isdecimal())))
+    return bool(
+        _BULLET.match(text)
+        or _ENTRY.match(text)
+        or (_NOTE.match(text) and (text.endswith(".") or not text[0].isdecimal()))
+    )
 
 
 def _usual_size(pieces: list[Piece]) -> float:
@@ -148,8 +152,10 @@ def _wraps(line: Piece, following: Piece, items: list[Any], index: int) -> bool:
         return False
     if drop < 0:
         return runs_on(line.text, following.text)
-    if drop > (2.5 if goes_on else 1.45) * line.size and not (drop < 2.2 * line.size and runs_on(line.text, "A")):
+    if drop > (2.5 if goes_on else 1.55) * line.size and not (drop < 2.2 * line.size and runs_on(line.text, "A")):
         return False
+    if goes_on and len(line.text) > 0.8 * len(following.text) and len(line.text) > 40:
+        return True
     near = (p for p in items[max(0, index - 6) : index + 4] if isinstance(p, Piece))
     edge = max(p.right for p in near if p is line or abs(p.left - line.left) < 4 * line.size)
     letter = (following.right - following.left) / len(following.text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from statistics import mean
+from itertools import pairwise
 
 from probant.sources.documents.content import SPANNED, Row
 from probant.sources.documents.pdf_lines import Piece
@@ -44,11 +44,11 @@ def _bands(pieces: list[Piece]) -> Iterator[list[Cell]]:
 
 
 def _follows(band: list[Cell], piece: Piece) -> bool:
-    lines = [line for cell in band[-3:] for line in cell]
-    is_level = (
-        min(line.y for line in lines) - 4 * piece.size < piece.y < max(line.y for line in lines) + 0.6 * piece.size
-    )
-    return is_level and all(line.right <= piece.left for line in band[-1])
+    """Whether `piece` opens another cell of the band."""
+    last = band[-1]
+    if last[0].right > piece.left or last[-1].right > piece.left:
+        return False
+    return last[0].y - 4 * piece.size < piece.y < max(last[-1].y, band[0][-1].y) + 0.6 * piece.size
 
 
 def _beside(lines: list[Piece], piece: Piece) -> int:
@@ -85,12 +85,13 @@ def _read(bands: list[list[Cell]]) -> Iterator[Piece | list[Row]]:
     grid: list[Row] = []
     for number, band in enumerate(bands, 1):
         cells: dict[int, str] = {}
-        for cell in band:
+        for cell in (part for whole in band for part in _parted(whole, columns)):
             first, *spanned = _under(cell, columns)
             stacks[first] += cell
             said = " ".join(line.text for line in cell).replace("\ufffe ", "\ufffe")
             cells[first + 1] = f"{cells.get(first + 1, '')} {said}".replace(SPANNED, "").strip()
-            cells |= dict.fromkeys((column + 1 for column in spanned), SPANNED)
+            for column in spanned:
+                cells.setdefault(column + 1, SPANNED)
         if grid and _continues(cells, len(band) == 1):
             for column, said in cells.items():
                 grid[-1][1][column] = f"{grid[-1][1].get(column, '')} {said}".replace(SPANNED, "").strip()
@@ -116,6 +117,8 @@ def _as_text(band: list[Cell]) -> list[Piece]:
 
 
 def _extent(cell: Cell) -> tuple[float, float]:
+    if len(cell) == 1:
+        return cell[0].left, cell[0].right
     return min(line.left for line in cell), max(line.right for line in cell)
 
 
@@ -135,8 +138,22 @@ def _columns(rows: list[list[Cell]]) -> list[tuple[float, float]]:
     return [_extent([line for row in fullest for line in row[index]]) for index in range(most)]
 
 
+def _parted(cell: Cell, columns: list[tuple[float, float]]) -> list[Cell]:
+    """A long value may come so near the next that they were read as one."""
+    line = cell[0]
+    for position, left, right in line.gaps if len(cell) == 1 else ():
+        if any(left <= start + 1 and right >= before - 1 for (_, before), (start, _) in pairwise(columns)):
+            gaps = tuple((at - position - 1, low, high) for at, low, high in line.gaps if at > position)
+            rest = Piece(line.text[position + 1 :], right, line.right, line.y, line.size, gaps)
+            return [[Piece(line.text[:position], line.left, left, line.y, line.size)], *_parted([rest], columns)]
+    return [cell]
+
+
 def _under(cell: Cell, columns: list[tuple[float, float]]) -> list[int]:
     left, right = _extent(cell)
+    for index, (start, end) in enumerate(columns):
+        if start <= left and right <= end:
+            return [index]
     overlaps = [min(right, end) - max(left, start) for start, end in columns]
     best = overlaps.index(max(overlaps))
     covered = [index for index, (start, end) in enumerate(columns) if overlaps[index] > 0.5 * (end - start)]
@@ -144,6 +161,6 @@ def _under(cell: Cell, columns: list[tuple[float, float]]) -> list[int]:
 
 
 def _is_prose(lines: Cell) -> bool:
-    runs_on = sum(line.text[0].islower() for line in lines) >= len(lines) / 4
-    has_stops = any(re.search(r"[.!?](?: |$)", line.text) for line in lines)
-    return runs_on and has_stops and mean(line.text.count(" ") for line in lines) >= 2.5
+    text = " ".join(line.text for line in lines) + " "
+    is_wordy = text.count(" ") >= 3.5 * len(lines) and ". " in text
+    return is_wordy and sum(line.text[0].islower() for line in lines) >= len(lines) / 4

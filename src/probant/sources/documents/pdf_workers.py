@@ -15,6 +15,7 @@ from probant.sources.documents.content import Unreadable
 from probant.sources.documents.pdf_protocol import MAX_PAGES, Reply, Request, receive, send
 
 _PAGES_WORTH_A_PROCESS = 100
+_BYTES_WORTH_TWO_PROCESSES = 300_000
 
 _idle: list[subprocess.Popen[bytes]] = []
 _turns = threading.Semaphore(usable_cores())
@@ -22,6 +23,8 @@ _turns = threading.Semaphore(usable_cores())
 
 def read_pages(data: bytes, most: int = MAX_PAGES) -> Reply:
     """The first pages, or all. A long file is shared among the cores."""
+    if len(data) > _BYTES_WORTH_TWO_PROCESSES and most > _PAGES_WORTH_A_PROCESS and usable_cores() > 1:
+        _idle.extend([_take(), _take()])  # The second starts while the first counts the pages.
     reply = _ask(Request(data, 0, min(most, 8)))
     first, last = len(reply.pages), min(most, reply.count)
     if first < last:
