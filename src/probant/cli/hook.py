@@ -54,6 +54,7 @@ def _install(name: str, options: Options, *, wanted: bool, strict: bool, project
     if wanted:
         news = [Message("hook.installed" if new != old else "hook.already", path=path)]
         news.append(Message("hook.approve" if client == "codex" else "hook.restart", client=client))
+        news += [Message("hook.trust_project")] if client == "codex" and project else []
     else:
         news = [Message("hook.removed" if new != old else "hook.absent", path=path)]
     print("\n".join(plain(message.say(lang)) for message in news))
