@@ -42,6 +42,8 @@ def statements(question, answer):
         ("Can I return an item?", "Yes (14 days)", "You can return an item within 14 days."),
         ("Are dogs allowed??", "yes they are", "Dogs are allowed."),
         ("Which room is it?", "No. 4", "Which room is it? No. 4"),
+        ("Will my plan renew automatically?", "Yes, each year.", "Your plan will renew automatically each year."),
+        ("Puis-je amener mon chien ?", "Non.", "Vous ne pouvez pas amener votre chien."),
         ("Who founded it?", "Ada Lorne.", "Who founded it? Ada Lorne."),
         ("Puis-je retourner un article ?", "Oui, 14 jours.", "Vous pouvez retourner un article sous 14 jours."),
         ("Le musée est-il ouvert le lundi ?", "Non.", "Le musée n'est pas ouvert le lundi."),

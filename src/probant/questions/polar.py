@@ -37,7 +37,7 @@ _PREDICATE = re.compile(
 )
 _VERB = re.compile(
     any_of("""
-    \\w{4,}ly not still also always ever be have get go come take make need use work offer cover include accept
+    \\w{4,}ly(?=~) not still also always ever be have get go come take make need use work offer cover include accept
     allow support depend
     require contain provide apply cost open close run ship sell pay charge return bring rise fall grow increase
     decrease reduce cause pass fail win lose stay start end expire exist help change improve last meet serve deliver
@@ -151,9 +151,12 @@ def _french(question: str) -> Polar | None:
     if pronoun == "vous" and verb.endswith("ez"):
         pronoun, verb = "nous", f"{verb[:-2]}ons"
     pronoun, verb = _FRENCH_PERSONS.get((pronoun, verb), (pronoun, verb))
+    rest = inverted["rest"]
+    if pronoun == "vous":
+        rest = re.sub(r"\bm(?:on|a|(es))\s", lambda owner: "vos " if owner[1] else "votre ", rest)
     subject = before + ("cela" if pronoun == "ce" else pronoun)
-    denied = f"{subject} {_ne_pas(verb)}{inverted['rest']}"
-    return Polar(f"{subject} {verb}{inverted['rest']}", re.sub(r"\by a pas (?:une?|des) ", "y a pas de ", denied))
+    denied = f"{subject} {_ne_pas(verb)}{rest}"
+    return Polar(f"{subject} {verb}{rest}", re.sub(r"\by a pas (?:une?|des) ", "y a pas de ", denied))
 
 
 def _uninverted(statement: str, is_french: bool) -> Polar | None:

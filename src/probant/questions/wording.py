@@ -11,11 +11,11 @@ _ECHO = re.compile(
     r"(?:\s?not|n?['’]t)?(?:$|[,;:]\s)|(?:c['’]est\spossible|vous\s(?:le\s)?pouvez)(?:$|[,;:]\s)",
     re.I,
 )
-_PREPOSITION = re.compile(
-    any_of("within for in on at by from until after before up~to sous pendant en dans dès depuis après avant à")
-    + r"\s",
-    re.I,
-)
+_LINKS = any_of("""
+    within for in on at by from until after before up~to and each every
+    sous pendant en dans dès depuis après avant à jusqu['’]à et chaque
+""")
+_RUNS_ON = re.compile(rf"{_LINKS}\s", re.I)
 _DURATION = re.compile(
     r"[\w-]+\s(?:(?:business|working|calendar)\s)?(?:minute|hour|day|week|month|year|heure|jour|semaine|mois|an)s?"
     r"(?:\s(?:ouvrés|ouvrables))?"
@@ -39,7 +39,7 @@ def stated(stance: str, detail: str) -> str:
         return sentence(detail)
     if is_negated(stance) or has_verb(detail):
         return sentence(f"{stance}: {detail}")
-    if _PREPOSITION.match(detail):
+    if _RUNS_ON.match(detail):
         return sentence(f"{stance} {detail[0].lower()}{detail[1:]}")
     # A bare length of time is how long something may go on, or else a deadline.
     if (modal := _MODAL.search(stance)) and _DURATION.fullmatch(detail):
