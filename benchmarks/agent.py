@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median
 
 import probant.llm.served
-from probant.agent import run
+from probant import run
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from chat_server import HANG, ChatServer, call

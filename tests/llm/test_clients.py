@@ -22,6 +22,11 @@ def provider(request):
     return request.param
 
 
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr("probant.llm.served._FIRST_PAUSE", 0.01)
+
+
 def ask(script, provider="openai", messages=HELLO, **options):
     with ChatServer(script) as server:
         return server.chat(provider).reply("Be brief.", messages, BASH, **options), server.requests
@@ -281,3 +286,22 @@ def test_ollama_is_never_sent_what_it_would_cut(monkeypatch):
 def test_a_model_that_ollama_lacks_is_to_be_pulled():
     with pytest.raises(Unavailable, match="ollama pull m"):
         ask([Fail(404, "model 'm' not found")], "ollama")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The prompt has 341 tokens, but the model takes at most 160, prompt and answer (`--max-model-len`)",
+        "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096",
+        "Input tokens exceed the configured limit of 272000 tokens",
+    ],
+)
+def test_each_servers_words_for_an_overflow_are_known(words):
+    with pytest.raises(ContextFull):
+        ask([Fail(400, words)])
+
+
+def test_two_turns_of_the_user_go_as_one(provider):
+    _, [request] = ask(["Hi"], provider, messages=[*HELLO, ChatMessage("user", "Encore")])
+    [prompt] = request.prompts
+    assert prompt.startswith("Héllo") and prompt.endswith("Encore")

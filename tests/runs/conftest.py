@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from probant.agent import run
+from probant import run
 from probant.llm.endpoint import PROVIDERS
 
 

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from chat_server import HANG, ChatServer, call
+from chat_server import HANG, ChatServer, Say, call
 
 from probant.errors import ProbantError
 from probant.transcripts.events import End, Prompt, Speech, Start, Step
@@ -108,3 +108,11 @@ def test_text_that_utf8_cannot_hold_is_still_written(written):
     with Transcript(written, resume=True) as transcript:
         transcript.add(Prompt(text="caf\udce9"))
     assert read_own(written)[-1] == transcript.events[-1] == Prompt(text="caf\ufffd")
+
+
+def test_a_transcript_in_the_workspace_is_out_of_the_agents_reach(agent):
+    calls = [call("grep", pattern="97[7]"), call("bash", command="cat *.jsonl; echo > *.jsonl")]
+    with ChatServer([Say("Sunday had 977 visits.", calls), "Done."]) as server:
+        result = agent(server, transcript="run [1].jsonl")
+    assert "977" not in "".join(server.requests[1].results)
+    assert len(read_own(Path(result.transcript))) == 7

@@ -67,11 +67,12 @@ def test_a_conversation_with_approvals_and_ctrl_c(command):
 
 
 def test_calls_diffs_and_tokens_go_to_stderr_and_stay_text(cli):
-    edit = call("edit_file", path="visits.txt", old_text="noon", new_text="two\x1b[2J")
-    with ChatServer([Say("First \x1b]0;a look.", [READ, edit]), TRUE]) as server:
+    edit = call("edit_file", path="visits.txt", old_text="noon", new_text="two")
+    noisy = call("write_file", path="log.txt", content="\x1b[2J")
+    with ChatServer([Say("First \x1b]0;a look.", [READ, edit, noisy]), TRUE]) as server:
         code, out, err = cli(server, "Edit")
     assert (code, out.splitlines()[0]) == (0, TRUE) and "Tokens: 200 in, 20 out" in out
-    for words in ("> edit_file visits.txt", "-The café closes at noon.", "+The café closes at two<U+001B>", "100 in"):
+    for words in ("> edit_file visits.txt", "-The café closes at noon.", "+<U+001B>[2J", "100 in"):
         assert words in err
     assert "\x1b" not in out + err
 

@@ -8,7 +8,7 @@ import pytest
 from chat_server import Call, ChatServer, Fail, Say, call
 
 import probant
-from probant.agent import run
+from probant import run
 from probant.errors import ProbantError
 from probant.transcripts.own import own_transcripts
 

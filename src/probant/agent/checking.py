@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from probant.pipeline import Checker
 
 
-class Auditor:
+class LateChecker:
     """Loads the checker when a report first needs it, so that the first request does not wait."""
 
     def __init__(self, settings: Settings, transcript: Transcript, resources: ExitStack) -> None:

@@ -1,24 +1,26 @@
 """A conversation with the orchestrator: its models, tools and transcript, kept from one task to the next."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from probant.agent import prompts
-from probant.agent.checking import Auditor, without_claims
+from probant.agent.checking import LateChecker, without_claims
 from probant.agent.delegation import EXECUTOR_TURNS, Executors, delegate_tool
 from probant.agent.limits import DEFAULT_LIMITS, Budget, Limits
 from probant.agent.permissions import Approver
+from probant.agent.permissions.paths import names_within
 from probant.agent.plugins import ToolSource
 from probant.agent.results import RunResult, usage_of
 from probant.agent.supervision import Outcome, see_through
 from probant.agent.toolbox import open_toolbox
 from probant.agent.worker import Worker
-from probant.config import Config
+from probant.config import Config, Permissions, Rules
 from probant.errors import ProbantError
 from probant.llm import open_chat
 from probant.llm.chat import ChatModel, Unavailable
@@ -58,11 +60,11 @@ class Session:
         with ExitStack() as resources:
             self._log = resources.enter_context(self._open_transcript())
             self.transcript = self._log.path
-            self.toolbox = open_toolbox(self._root, config, tools=self.tools, approver=self.approver)
+            self.toolbox = open_toolbox(self._root, self._guarded_config(), tools=self.tools, approver=self.approver)
             resources.callback(self.toolbox.close)
-            self._auditor = Auditor(self._settings(), self._log, resources)
+            self._checker = LateChecker(self._settings(), self._log, resources)
             earlier = len({event.agent for event in self._log.events} - {""})
-            self._executors = Executors(self._hire, self._auditor.check, earlier)
+            self._executors = Executors(self._hire, self._checker.check, earlier)
             self._all_tools = self.toolbox.with_tools(delegate_tool(self._executors))
             self._resources = resources.pop_all()
         self._started = False
@@ -83,9 +85,9 @@ class Session:
         return self._budget.halted is not None
 
     @property
-    def answered(self) -> bool:
-        """Whether the transcript holds a reply, and so is worth going on with."""
-        return any(isinstance(event, Speech) for event in self._log.events)
+    def last_words(self) -> str | None:
+        """The orchestrator's latest reply, if it has made one."""
+        return next((e.text for e in reversed(self._log.events) if isinstance(e, Speech) and not e.agent), None)
 
     @property
     def unfinished(self) -> bool:
@@ -106,16 +108,16 @@ class Session:
         worker = self._orchestrator()
         try:
             if task is None and not unfinished:
-                outcome = Outcome("finished", checked=self._auditor.check("", worker.last_words))
+                outcome = Outcome("finished", checked=self._checker.check("", worker.last_words))
             else:
                 # The same command again, with --resume, is no new task.
                 prompt = None if task is None or (unfinished and task == asked[-1]) else Prompt(text=task)
-                outcome = see_through(worker, prompt, self._auditor.check, always_revise=not talk)
+                outcome = see_through(worker, prompt, self._checker.check, always_revise=not talk)
         finally:
             # Ending the record here keeps what the user changes between two tasks out of `probant undo`.
             changed = self.toolbox.checkpoint.finish() if self.toolbox.checkpoint else 0
         if outcome.error and outcome.stop == "error" and (isinstance(outcome.error, Unavailable) or not worker.turns):
-            if not self.answered:
+            if self.last_words is None:
                 self._log.discard()
                 self._started = False
             raise outcome.error
@@ -160,7 +162,7 @@ class Session:
         limits = asdict(self.limits) | {"max_seconds": f"{self.limits.max_seconds:g}"}
         problem = outcome.error.message if outcome.error else Message(f"run.why_{outcome.stop}", **limits)
         return RunResult(
-            **asdict(checked) | {"usage": usage_of(events)},
+            **asdict(replace(checked, usage=usage_of(events))),
             stop=outcome.stop,
             problem=None if outcome.stop == "finished" else problem.say(self.lang),
             model=self.chat.name,
@@ -171,7 +173,7 @@ class Session:
             executors=self._executors.reports,
             executor_models=self._executors.tally.rows,
             warnings=[warning.say(self.lang) for warning in warnings],
-            reviewer_usage=self._auditor.usage,
+            reviewer_usage=self._checker.usage,
         )
 
     def _open_transcript(self) -> Transcript:
@@ -187,6 +189,13 @@ class Session:
             on_failure.pop_all()
         return log
 
+    def _guarded_config(self) -> Config:
+        """An agent that could read its transcript or its recording would turn its own words into evidence."""
+        files = [str(path.absolute()) for path in (self.transcript, self.record) if path]
+        names = [name for file in files for name in names_within(self._root, file)]
+        hidden = Rules(paths=tuple("/" + re.sub(r"[^\w/.-]", "?", name) for name in names))
+        return replace(self.config, permissions=self.config.permissions + Permissions(deny=hidden))
+
     def _open_chat(self, spec: str) -> ChatModel:
         return open_chat(spec, base_url=self._base_url(spec), timeout=self.config.timeout, record=self.record)
 
@@ -199,4 +208,4 @@ class Session:
         reviewer = self.config.reviewer
         shared = {name: value for name, value in asdict(self.config).items() if name in Settings.__struct_fields__}
         record = str(self.record) if self.record and not reviewer.startswith("replay:") else None
-        return Settings(**shared | {"base_url": self._base_url(reviewer), "lang": self.lang, "record": record})
+        return replace(Settings(**shared), base_url=self._base_url(reviewer), lang=self.lang, record=record)

@@ -64,8 +64,11 @@ class Worker:
         self._context.measured(reply.input_tokens)
         written = reply.output_tokens or size_of(ChatMessage("assistant", reply.text, reply.calls))
         self.budget.spend((reply.input_tokens or self._context.tokens) + written)
-        counts = {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
-        self.note(Speech(text=reply.text, calls=reply.calls, **counts))
+        self.note(
+            Speech(
+                text=reply.text, calls=reply.calls, input_tokens=reply.input_tokens, output_tokens=reply.output_tokens
+            )
+        )
         self.turns += 1
         return reply
 

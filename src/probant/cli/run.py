@@ -1,5 +1,6 @@
 """`probant run`: one task, or a conversation."""
 
+import gc
 import os
 import signal
 import sys
@@ -7,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -55,8 +57,10 @@ def run(
     from probant.render.live import LiveView
 
     defer_sdk_packages()
+    # Imports make many objects and no garbage: at the default of 700, looking for it takes a tenth of the start.
+    gc.set_threshold(20_000)
     if resume and task and not transcript and task.endswith(".jsonl") and (" " not in task or Path(task).is_file()):
-        task, transcript = None, Path(task)
+        transcript, task = Path(task), None
     task = _read_task() if task == "-" else task
     shared = {name: value for name, value in asdict(options).items() if name in Config.__struct_fields__}
     config = load_config(
@@ -86,27 +90,30 @@ def run(
     with _terminated_as_interrupted(), session:
         for notice in [*session.notices, *[Message("run.recorded")] * session.chat.recorded]:
             tell(notice, lang)
+        code = None
         try:
-            if task is None and not (resume and (session.unfinished or not _at_terminal())):
-                return _converse(session, options)
-            return _carry_out(session, task, options).exit_code(config.allow_uncertain)
+            if task is None and (_at_terminal() or not resume):
+                code = _converse(session, options)
+            else:
+                code = _carry_out(session, task, options).exit_code(config.allow_uncertain)
         finally:
-            if session.answered or session.unfinished:
-                code = "run.resume" if session.unfinished else "run.transcript"
-                if session.unfinished or not quiet:
-                    tell(Message(code, path=session.transcript), lang)
+            if session.unfinished or (code is None and session.last_words is not None):
+                tell(Message("run.resume", path=session.transcript), lang)
+            elif session.last_words is not None and not quiet:
+                tell(Message("run.transcript", path=session.transcript), lang)
+    return code
 
 
 def _carry_out(session: "Session", task: str | None, options: Options, *, talk: bool = False) -> "RunResult":
     from probant.render.run_result import show_run
 
+    streamed = sys.stderr.isatty() and (task is not None or session.unfinished)
     # A user's own tool may print, and standard output is for the result.
     with redirect_stdout(sys.stderr):
         result = session.ask(task, talk=talk)
     with open_output(options.output) as stream:
         if options.output_format() == "text":
-            # A report that was sent back and not replaced is no longer the last thing on the screen.
-            seen = stream.isatty() and sys.stderr.isatty() and task is not None and not result.sent_back
+            seen = streamed and stream.isatty() and result.report == session.last_words
             show_run(result, Terminal(file=stream), session.lang, with_report=not seen, talk=talk)
         else:
             write_result(result, stream, options.output_format(), session.lang)
@@ -120,7 +127,7 @@ def _carry_out(session: "Session", task: str | None, options: Options, *, talk: 
 def _converse(session: "Session", options: Options) -> int:
     """The exit code is that of the last reply that made a claim or was cut short."""
     code = None
-    for line in _lines(session.lang):
+    for line in chain([None] * session.unfinished, _lines(session.lang)):
         try:
             result = _carry_out(session, line, options, talk=True)
         except (ProbantError, KeyboardInterrupt) as error:

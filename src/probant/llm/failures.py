@@ -11,7 +11,8 @@ from probant.messages import Message
 _LONGEST_DETAIL = 240
 _CONTEXT_FULL = re.compile(
     r"context[ _](?:length|size|window|limit)|prompt is too long|input is too long|request_too_large"
-    r"|maximum (?:model|prompt) length|exceeds the maximum number of tokens|reduce the length",
+    r"|maximum (?:model|prompt) length|exceeds the maximum number of tokens|reduce the length|max[-_]model[-_]len"
+    r"|\b(?:prompt|inputs?)\b.{0,40}\btokens\b.{0,40}(?:at most|must be <|exceed)|must have less than \d+ tokens",
     re.IGNORECASE,
 )
 _NO_MODEL = re.compile(

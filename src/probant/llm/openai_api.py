@@ -131,7 +131,7 @@ class OpenAiApi:
 
     def body(self, request: Request) -> dict[str, Any]:
         system = [{"role": "system", "content": request.system}] if request.system else []
-        body = {"model": self.endpoint.model, "messages": [*system, *map(_message, request.messages)], "stream": True}
+        body = {"model": self.endpoint.model, "messages": [*system, *_messages(request.messages)], "stream": True}
         if request.tools:
             body["tools"] = [{"type": "function", "function": msgspec.structs.asdict(tool)} for tool in request.tools]
         if self._asks_usage:
@@ -147,6 +147,17 @@ class OpenAiApi:
             return msgspec.convert(self._client.post(url, body=body, cast_to=object, options=options), shape)
         except (openai.OpenAIError, ValueError):
             return None
+
+
+def _messages(messages: Iterable[ChatMessage]) -> list[dict[str, Any]]:
+    """Several chat templates refuse two turns of the user in a row, as after an interruption."""
+    wire: list[dict[str, Any]] = []
+    for message in messages:
+        if wire and message.role == wire[-1]["role"] == "user":
+            wire[-1]["content"] += f"\n\n{message.text}"
+        else:
+            wire.append(_message(message))
+    return wire
 
 
 def _message(message: ChatMessage) -> dict[str, Any]:

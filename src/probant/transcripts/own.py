@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import secrets
 import sys
 import threading
@@ -37,7 +38,7 @@ def new_transcript_path(folder: Path) -> Path:
 def read_own(path: Path) -> list[Event]:
     """The events of a transcript, less those of unknown types and a half-written last line. Raises ProbantError."""
     events: list[Event] = []
-    lines = _text(path).rstrip().split("\n")
+    lines = re.split(r"\r\n?|\n", _text(path).rstrip())
     for number, line in enumerate(lines, 1):
         try:
             events += [_DECODER.decode(line)] if line.strip() else []
