@@ -26,10 +26,10 @@ def read(text: TextIO, opening: str) -> Iterator[Row]:
         text.seek(0)
     for number, line in enumerate(bounded_lines(text), 1):
         if line.strip() or len(line) > LINE_LIMIT:
-            yield number, partial(parse_record, line)
+            yield number, partial(parse_object, line)
 
 
-def parse_record(line: str) -> Record:
+def parse_object(line: str) -> Record:
     """The JSON object on a line, else a ProbantError."""
     return _object(_parse(line))
 

@@ -1,29 +1,12 @@
 """`probant batch`: a file of cases, one result a line."""
 
-import os
-from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from probant.batch import in_order
-from probant.batch.baseline import Baseline, read_baseline
-from probant.batch.gates import FLAGGED, OPEN, PASSED, UNUSABLE, Gates, Rates, parse_share
-from probant.batch.records import ErrorRecord, Record
-from probant.batch.resume import State
-from probant.batch.workers import open_workers
-from probant.cases import BadCase, read_cases
-from probant.cli.batch_output import open_destination, title_of
 from probant.cli.options import DEFAULTS, Options
-from probant.cli.progress import followed, survey
-from probant.cli.streams import STANDARD_STREAM, format_for, input_name, open_input, tell
-from probant.errors import ProbantError
-from probant.messages import Language, Message
-from probant.render.totals import Totals
-from probant.results import Result
 
 
 @Parameter(name="*")
@@ -50,86 +33,6 @@ def batch(
     options: Options = DEFAULTS,
 ) -> int:
     """Write each case's result as soon as it is ready, after those of an interrupted run, and return the exit code."""
-    settings, output = options.settings(), options.output
-    lang, name = settings.lang, input_name(cases, settings.lang)
-    output_format = options.format or format_for(output) or "json"
-    _protect(output, cases, limits.baseline)
-    account = _Account(limits, options.in_force.allow_uncertain, lang)
-    stream = open_input(cases)
-    digest, total = survey(stream, name)
-    remaining = read_cases(stream, name)
-    with (
-        open_workers(settings, total, scheduler, lambda message: tell(message, lang)) as workers,
-        open_destination(
-            output, output_format, lang, State.of(digest, settings, workers.versions), overwrite=overwrite
-        ) as destination,
-    ):
-        for record in destination.earlier(remaining):
-            account.add(record)
-        if done := account.rates.cases.total():
-            tell(Message("batch.complete" if done == total else "batch.continuing", path=output, count=done), lang)
-        outcomes = in_order(remaining, workers.start, workers.window)
-        with closing(
-            followed(outcomes, name, lang, total=total, done=done, counter=not destination.is_terminal)
-        ) as told:
-            for outcome in told:
-                case, record = (
-                    (outcome, ErrorRecord.of(outcome, name, lang)) if isinstance(outcome, BadCase) else outcome
-                )
-                destination.add(record, title_of(case, lang))
-                account.add(record)
-        for message in account.conclusions():
-            destination.note(message.say(lang))
-    for message in (*account.counts(), *account.conclusions()):
-        tell(message, lang)
-    return account.gates.exit_code(account.rates)
+    from probant.cli.batch_run import run_batch
 
-
-class _Account:
-    """All that is said of a batch once it has ended."""
-
-    def __init__(self, limits: Limits, allow_uncertain: bool, lang: Language) -> None:
-        self.rates, self._totals, self._lang = Rates(allow_uncertain), Totals(), lang
-        self._baseline: Baseline | None = None
-        if path := limits.baseline:
-            self._baseline = read_baseline(open_input(path), input_name(path, lang), allow_uncertain)
-        self.gates = Gates(
-            None if limits.max_flagged is None else parse_share("--max-flagged", limits.max_flagged),
-            None if limits.max_not_found is None else parse_share("--max-not-found", limits.max_not_found),
-            self._baseline.rates if self._baseline else None,
-            parse_share("--margin", limits.margin),
-        )
-
-    def add(self, record: Record) -> None:
-        self.rates.add(record)
-        if isinstance(record, Result):
-            self._totals.add(record.claims)
-        if self._baseline:
-            self._baseline.compare(record)
-
-    def counts(self) -> Iterator[Message]:
-        cases = self.rates.cases
-        parts = {"passed": cases[PASSED], "flagged": cases[FLAGGED], "open": cases[OPEN], "bad": cases[UNUSABLE]}
-        yield Message("cli.batch_total", count=cases.total(), **parts)
-        if cases[UNUSABLE] < cases.total():
-            yield self._totals.headline(self._lang)
-            yield from self._totals.by_tier(self._lang)
-
-    def conclusions(self) -> Iterator[Message]:
-        if self.rates.claims:
-            yield self.rates.message(self._lang)
-            yield from self._baseline.notes() if self._baseline else ()
-            yield from (finding.message for finding in self.gates.findings(self.rates, self._lang))
-
-
-def _protect(output: Path | None, *inputs: Path | None) -> None:
-    """Not even `--overwrite` replaces an input."""
-    if output is None or output == STANDARD_STREAM or not os.path.isfile(output):  # noqa: PTH113 (pathlib's can raise)
-        return
-    for path in filter(None, inputs):
-        if path == STANDARD_STREAM:
-            is_same = os.path.samestat(output.stat(), os.fstat(0))
-        else:
-            is_same = path.exists() and output.samefile(path)
-        if is_same:
-            raise ProbantError(Message("cli.output_is_input", path=output))
+    return run_batch(cases, limits, options, scheduler, overwrite=overwrite)

@@ -6,15 +6,16 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from probant.cli.options import DEFAULTS, Options
-from probant.pipeline import Checker
-from probant.server.folders import Folders
-from probant.server.mcp import create_server
 
 
 def mcp(
     *folders: Annotated[Path, Parameter(help="server.help_folders", metavar="FOLDER")], options: Options = DEFAULTS
 ) -> int:
     """Answer one client until it closes standard input."""
+    from probant.pipeline import Checker
+    from probant.server.folders import Folders
+    from probant.server.mcp import create_server
+
     allowed = Folders(folders)
     with Checker(options.settings()) as checker:
         create_server(checker, allowed).run()

@@ -5,16 +5,12 @@ import os
 import socket
 from typing import Annotated
 
-import uvicorn
 from cyclopts import Parameter
 
 from probant.cli.options import DEFAULTS, Options
 from probant.cli.streams import tell
 from probant.errors import ProbantError
 from probant.messages import Message
-from probant.pipeline import Checker
-from probant.server.guard import Guard, is_loopback
-from probant.server.http import create_app
 
 TOKEN_VARIABLE = "PROBANT_TOKEN"
 _SHUTDOWN_SECONDS = 10
@@ -30,6 +26,12 @@ def serve(
     options: Options = DEFAULTS,
 ) -> int:
     """Load the model, then answer requests until interrupted."""
+    import uvicorn
+
+    from probant.pipeline import Checker
+    from probant.server.guard import Guard
+    from probant.server.http import create_app
+
     settings = options.settings()
     within_range = {
         "--port": (port, 0 <= port <= 65535),
@@ -55,6 +57,8 @@ def serve(
 
 def _bound(host: str, port: int, *, has_token: bool) -> socket.socket:
     """A socket that does not listen yet. The address that a name stands for is judged, not the name."""
+    from probant.server.guard import is_loopback
+
     try:
         found = socket.getaddrinfo(host.strip("[]") or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     except (OSError, UnicodeError) as error:

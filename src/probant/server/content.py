@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from probant.cases import BadCase, case_from
-from probant.cases.json_rows import parse_record
+from probant.cases.json_rows import parse_object
 from probant.errors import ProbantError
 from probant.messages import Message
 from probant.pipeline import Checker
@@ -43,7 +43,7 @@ class CheckRequest(Struct, kw_only=True):
 
 def check_content(body: bytes, checker: Checker) -> Result:
     """Raises ProbantError for a body that is no usable case."""
-    record = parse_record(body.decode(errors="surrogateescape"))
+    record = parse_object(body.decode(errors="surrogateescape"))
     if setting := next((key for key in _SETTINGS if record.get(key) is not None), None):
         raise ProbantError(Message("server.setting", key=setting))
     documents = _documents(record.get("documents"))
