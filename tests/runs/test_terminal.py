@@ -92,6 +92,13 @@ def test_without_a_terminal_ask_is_a_refusal_and_french_is_spoken(cli):
     assert "no terminal" in server.requests[1].results[0]
 
 
+@pytest.mark.parametrize("page", ["run.html", "run.md", "run.xml"])
+def test_a_page_says_that_the_run_was_cut_short(cli, page):
+    with ChatServer([READ]) as server:
+        assert cli(server, "Count", "--max-turns", "1", "-o", page)[0] == 4
+    assert "cut short" in Path(page).read_text(encoding="utf-8")
+
+
 def test_an_output_that_cannot_be_written_is_refused_before_the_work(cli):
     with ChatServer() as server:
         assert (cli(server, "Count", "-o", "missing/result.json")[0], server.requests) == (2, [])

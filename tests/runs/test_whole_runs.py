@@ -88,6 +88,13 @@ def test_flagged_claims_go_back_once_and_only_a_new_report_replaces_them(agent, 
     assert (result.report, result.exit_code(), result.sent_back) == (report, code, 1)
 
 
+def test_a_report_that_could_not_be_sent_back_is_still_the_transcripts_report(agent):
+    with ChatServer([READ, FALSE, Fail(400)]) as server:
+        result = agent(server)
+    assert "could not be sent back" in result.warnings[0]
+    assert probant.audit(result.transcript, reviewer="none").exit_code() == 1
+
+
 def test_tests_run_before_the_last_edit_prove_nothing(shop, agent):
     undo = call("edit_file", path="shipping.py", old_text=">=", new_text=">")
     with ChatServer([FIX, PYTEST, undo, "All tests pass.", "All tests pass."]) as server:

@@ -11,7 +11,7 @@ from probant.agent.loop import work
 from probant.agent.worker import Halted, Worker
 from probant.llm.chat import ChatError
 from probant.results import Result
-from probant.transcripts.events import Prompt
+from probant.transcripts.events import End, Prompt
 
 Check = Callable[[str, str], Result]
 """Takes an agent's name and its report."""
@@ -50,6 +50,7 @@ def see_through(worker: Worker, prompt: Prompt | None, check: Check, *, always_r
         return replace(outcome, checked=second)
     # A bare "Sorry!" or a failed request corrects nothing: the first report stands, against all that is now known.
     if outcome.stop == "error" and worker.turns == turns:
+        worker.transcript.add(End(agent=worker.name, reason="finished"))
         return replace(outcome, stop="finished", checked=first)
     return replace(outcome, checked=first if outcome.stop == "interrupted" else check(worker.name, first.report))
 

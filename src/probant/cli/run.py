@@ -10,13 +10,13 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 from cyclopts import Parameter
 
 from probant.agent.limits import DEFAULT_LIMITS, Limits
 from probant.cli.options import DEFAULTS, Options
-from probant.cli.streams import STANDARD_STREAM, Terminal, open_input, open_output, tell, write_result
+from probant.cli.streams import STANDARD_STREAM, Format, Terminal, open_input, open_output, tell, write_result
 from probant.config import Config, Mode, load_config
 from probant.decoding import decode
 from probant.errors import ProbantError
@@ -116,12 +116,26 @@ def _carry_out(session: "Session", task: str | None, options: Options, *, talk: 
             seen = streamed and stream.isatty() and result.report == session.last_words
             show_run(result, Terminal(file=stream), session.lang, with_report=not seen, talk=talk)
         else:
-            write_result(result, stream, options.output_format(), session.lang)
+            _write(result, stream, options.output_format(), session.lang)
     if result.problem:
         tell(Message("run.cut_short", problem=result.problem), session.lang)
     for warning in result.warnings:
         print(plain(warning), file=sys.stderr)
     return result
+
+
+def _write(result: "RunResult", stream: TextIO, output_format: Format, lang: Language) -> None:
+    """A page may be read far from the terminal, so it says itself that it is recorded or cut short."""
+    if output_format == "text" or output_format == "json":
+        write_result(result, stream, output_format, lang)
+        return
+    from probant.render.document import open_document
+
+    with open_document(stream, output_format, lang) as document:
+        document.notes += [Message("run.recorded").say(lang)] * result.recorded + result.warnings
+        document.add(result)
+        if result.problem:
+            document.add_error(result.model, Message("run.cut_short", problem=result.problem).say(lang))
 
 
 def _converse(session: "Session", options: Options) -> int:
