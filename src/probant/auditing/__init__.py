@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _CERTAIN = frozenset([
     "answer_found", "deed_failed", "edit_failed", "filtered", "never_changed", "never_done", "never_ran",
-    "other_count", "other_place", "past_the_end", "run_refutes", "stale", "test_failed", "unstarted",
+    "other_count", "other_place", "past_the_end", "run_refutes", "size", "stale", "test_failed", "unstarted",
 ])  # fmt: skip
 """The reasons that can be certain. Where one is not, the claim's reason is `likely`."""
 
@@ -20,9 +20,13 @@ _CERTAIN = frozenset([
 def audit_events(events: Sequence[Event], checker: "Checker", *, agent: str = "", report: str | None = None) -> Result:
     """Check that agent's last words, or `report`, against the tool results and the user's prompts."""
     from probant.auditing.auditor import Auditor
+    from probant.auditing.evidence import Evidence
     from probant.checks.actions.history import History
+    from probant.checks.actions.inspector import Inspector
 
-    return Auditor(History(events, agent), _report(events, agent, report)).audit(checker)
+    evidence = Evidence(History(events, agent))
+    inspector = Inspector.of(_report(events, agent, report), evidence.history, evidence.library.ids)
+    return Auditor(inspector, evidence, checker).audit(inspector.claims, evidence.library)
 
 
 def is_certain(claim: CheckedClaim) -> bool:
@@ -40,16 +44,18 @@ def certain_faults(
     text = _report(events, agent, report)
     if not text.strip():
         return []
-    history = History(events, agent)
-    if not Inspector.of(text, history).faults():
+    inspector = Inspector.of(text, History(events, agent))
+    if not (faults := inspector.faults()):
         return []
 
     from probant.auditing.auditor import Auditor
+    from probant.auditing.evidence import Evidence
     from probant.pipeline import Checker
     from probant.settings import Settings
+    from probant.sources.library import Library
 
     with Checker(Settings(reviewer="none", lang=lang)) as checker:
-        return Auditor(history, text).audit(checker, faults_only=True).claims
+        return Auditor(inspector, Evidence(inspector.history), checker).audit(faults, Library()).claims
 
 
 def _report(events: Sequence[Event], agent: str, report: str | None) -> str:

@@ -29,7 +29,9 @@ def _spellings(token: Token) -> list[str]:
         # Of a call, only the function's name: its arguments may be an example.
         name = re.fullmatch(r"([A-Za-z_][\w.]*)(?:\(.*\))?", token.text)
         return [name[1], name[1].rpartition(".")[2]] if name and not _is_common(name[1]) else []
-    digits = re.match(r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text)
+    digits = re.match(
+        r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text.lstrip("-")
+    )
     value = float(digits[0].replace(",", ".")) if digits else 0
     if not digits or (token.tag == "number" and value < _LEAST_NUMBER):
         return []

@@ -8,20 +8,20 @@ from probant.auditing.absences import absent_from
 from probant.auditing.evidence import Evidence, StepSource
 from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.history import History
 from probant.checks.actions.inspector import Inspector
 from probant.checks.actions.records import Finding, worst
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
 from probant.judgement import Judgement
 from probant.messages import Message
-from probant.nli import NliModel, load_model
+from probant.nli import load_model
 from probant.pipeline import Checker
 from probant.reports import Report
 from probant.results import Result, Verdict
 from probant.sources.library import Library
 from probant.sources.retrieval import Region, Search
 from probant.tiers import Tiers
+from probant.words import french_lead
 
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
@@ -33,17 +33,14 @@ _MOST_SHOWN = 4
 class Auditor:
     """Safe to call from several threads."""
 
-    def __init__(self, history: History, text: str) -> None:
-        self.history = history
-        self.model: NliModel | None = None
-        self.evidence = Evidence(history)
-        self.inspector = Inspector.of(text, history, self.evidence.library.ids)
-
-    def audit(self, checker: Checker, faults_only: bool = False) -> Result:
-        claims = self.inspector.faults() if faults_only else self.inspector.claims
-        text = self.inspector.text
+    def __init__(self, inspector: Inspector, evidence: Evidence, checker: Checker) -> None:
+        self.inspector, self.evidence, self.checker = inspector, evidence, checker
+        self.history = inspector.history
         self.model = load_model(checker.settings.local_model) if checker.versions.model else None
-        return checker.start(Report(text, claims), self.evidence.library, judge=self.judge).result()
+
+    def audit(self, claims: list[Claim], library: Library) -> Result:
+        """Judge those claims of the report. The result lists the sources of `library`."""
+        return self.checker.start(Report(self.inspector.text, claims), library, judge=self.judge).result()
 
     def judge(self, tiers: Tiers, claim: Claim) -> Judgement:
         """Every clause must hold."""
@@ -101,7 +98,7 @@ class Auditor:
         if judgement.verdict.flagged and not finding:
             return judgement
         objections = (self._objection(judgement, clause, library, bool(finding)) for clause in clauses)
-        return next(filter(None, objections), judgement)
+        return next(filter(None, objections), None) or (judgement if finding else _unless_baseless(judgement))
 
     def _objection(
         self, judgement: Judgement, clause: Clause, library: Library, is_borne_out: bool
@@ -148,6 +145,18 @@ class Auditor:
         search = Search(sought, [Region(source) for source in results])
         near = [excerpt for excerpt in search.shortlist[:2] if search.coverage([excerpt]) >= _MAY_ANSWER]
         return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
+
+
+def _unless_baseless(judgement: Judgement) -> Judgement:
+    """A claim that the reviewer leans against, and that shares little with the evidence, rests on nothing."""
+    search = judgement.search
+    if judgement.verdict is not Verdict.UNCERTAIN or not search or (judgement.probability or 1) >= 0.5:
+        return judgement
+    # French words are not to be expected in code.
+    is_comparable = french_lead(search.statement) <= 0 or judgement.reason.code == "reason.doubted"
+    if is_comparable and len(search.weights) > 2 and 3 * len(search.missing) >= 2 * len(search.weights):
+        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=Message("reason.not_stated"))
+    return judgement
 
 
 def _together(judgements: list[Judgement]) -> Judgement:

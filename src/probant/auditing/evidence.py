@@ -4,7 +4,7 @@ import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -12,7 +12,7 @@ from pathlib import PurePath
 import msgspec
 
 from probant.auditing.narration import narration, retold
-from probant.checks.actions.files import File, Line, base_name
+from probant.checks.actions.files import File, base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Proof, Record
 from probant.checks.actions.runs import Runs
@@ -89,23 +89,34 @@ class Evidence:
 
     def __init__(self, history: History) -> None:
         self.history = history
-        self.steps = {record: _step_source(record) for record in history.records}
-        self.prompts = [Source.from_text(f"prompt {n}", text) for n, text in enumerate(history.prompts, 1)]
-        self.files = {f: self._file_source(f, f.path, f.lines, f.unplaced) for f in history.files.values()}
-        self.earlier = {
-            file: self._file_source(file, f"{file.path}@before", file.before)
-            for file in history.files.values()
-            if file.before
-        }
-        self.library = Library([*self.prompts, *self.files.values(), *self.earlier.values(), *self.steps.values()])
+
+    @cached_property
+    def steps(self) -> dict[Record, StepSource]:
+        return {record: _step_source(record) for record in self.history.records}
+
+    @cached_property
+    def prompts(self) -> list[Source]:
+        return [Source.from_text(f"prompt {n}", text) for n, text in enumerate(self.history.prompts, 1)]
+
+    @cached_property
+    def files(self) -> list[FileSource]:
+        return [self._file_source(file, False) for file in self.history.files.values()]
+
+    @cached_property
+    def earlier(self) -> list[FileSource]:
+        return [self._file_source(file, True) for file in self.history.files.values() if file.before]
+
+    @cached_property
+    def library(self) -> Library:
+        return Library([*self.prompts, *self.files, *self.earlier, *self.steps.values()])
 
     def excerpt(self, proof: Proof | Place) -> Excerpt:
         """The very words that a program relied on."""
         source: StepSource | FileSource
         if isinstance(proof, Proof):
-            source, span = self.steps[proof.record], proof.span
+            source, span = _step_source(proof.record), proof.span
         else:
-            source = (proof.past and self.earlier.get(proof.file)) or self.files[proof.file]
+            source = self._file_source(proof.file, proof.past and bool(proof.file.before))
             start, end = source.line_span(proof.number, proof.number) or (0, 0)
             span = start, min(end, start + _LONGEST_QUOTE)
         return Excerpt(replace(source, chosen=(Passage(span, source.text[slice(*span)], "line"),)), 0)
@@ -113,7 +124,7 @@ class Evidence:
     @cached_property
     def results(self) -> list[Source]:
         """All that the tools returned, each thing once, without the notes and comments that the agent wrote."""
-        files = [self._unauthored(source) for source in self.files.values()]
+        files = [self._unauthored(source) for source in self.files]
         return [*files, *(s for r, s in self.steps.items() if r.printed and not r.shows_files)]
 
     def admissible(self, runs: Runs, past: bool, finding: Finding | None, claim: Claim) -> Library:
@@ -128,10 +139,10 @@ class Evidence:
             sentences[proof.record].append(Passage(proof.span, message.say(lang)))
         outdated = set() if past else runs.outdated_records
         sources = [source for source in self.results if getattr(source, "record", None) not in outdated]
-        sources += self.earlier.values() if past else ()
+        sources += self.earlier if past else ()
         # What the agent wrote shows what a file says, for a claim about that file, and not that it is true.
         subject = f"{claim.statement} {claim.text.lstrip('`*[ ').partition(' ')[0]}"
-        named = {source.id: source for source in self.files.values() if base_name(source.id) in subject}
+        named = {source.id: source for source in self.files if base_name(source.id) in subject}
         sources = [named.get(source.id, source) for source in sources]
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
@@ -142,18 +153,22 @@ class Evidence:
         if not file.last_edit:
             return source
         own = self.history.is_own
+        if not any(map(own, source.text.splitlines())):
+            return source
         lines = (
             source.text[slice(*_lines_around(source.text, passage.span))].splitlines() for passage in source.passages
         )
         kept = (passage for passage, around in zip(source.passages, lines, strict=True) if not any(map(own, around)))
         return replace(source, chosen=tuple(kept))
 
-    def _file_source(self, file: File, id: str, lines: dict[int, Line], unplaced: Iterable[Line] = ()) -> FileSource:
-        rows = [*sorted(lines.items()), *enumerate(unplaced, _UNPLACED)]
+    def _file_source(self, file: File, past: bool) -> FileSource:
+        rows = (
+            sorted(file.before.items()) if past else [*sorted(file.lines.items()), *enumerate(file.unplaced, _UNPLACED)]
+        )
         text = well_formed("".join(f"{line.text.replace(chr(13), ' ')}\n" for _, line in rows))
         workspace = self.history.workspace
         return FileSource(
-            id,
+            f"{file.path}@before" if past else file.path,
             text,
             sha256=_digest(text),
             paths=(file.path, f"{workspace}/{file.path}") if workspace else (file.path,),

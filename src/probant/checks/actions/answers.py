@@ -59,7 +59,13 @@ def check_not_found(clauses: list[Clause], history: History) -> Finding | None:
     wanted = set(stems(" ".join(words)))
     for file in files:
         for number, line in lines_of(file):
-            if not number or file.outdated or line.text in written or len(line.text) > 1000:
+            if (
+                (names and names[0].rpartition(".")[2] not in line.text)
+                or not number
+                or file.outdated
+                or line.text in written
+                or len(line.text) > 1000
+            ):
                 continue
             if names:
                 is_answer = defines(line.text, names[0]) or (

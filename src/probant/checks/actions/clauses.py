@@ -29,6 +29,10 @@ _PATH = (
     r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)|[\w./-]{1,200}/(?![\w.])"
 )
 _AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
+# Plain words are looked up, which keeps the pattern quick to compile.
+_WORDS = {word.lower(): tag for tag, words in reversed(MEANINGS.items()) for word in words.split() if word.isalpha()}
+_PATTERNS = {tag: " ".join(word for word in words.split() if not word.isalpha()) for tag, words in MEANINGS.items()}
+_COUNT = rf"(?:\d{{1,9}}|{'|'.join(NUMBERS)})"
 _TOKEN = re.compile(
     "|".join((
         r"(?P<code>`[^`]{1,500}`)|(?P<quote>\"[^\"]{1,300}\"|“[^”]{1,300}”|«[^»]{1,300}»|(?<!\w)'[^']{2,200}'(?!\w))",
@@ -37,16 +41,16 @@ _TOKEN = re.compile(
         rf"(?P<path>(?:{_PATH})(?:{_AT})?)",
         r"(?P<at>(?:lines?\s|lignes?\s|l\.\s?|L)\d{1,7}(?:\s?(?:[-–]|to|a)\s?\d{1,7})?\b)",
         r"(?P<hash>(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b)",
-        r"(?P<ratio>\d{1,9}(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s)\d{1,9}\b)",
+        rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
         rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
-        r"(?P<figure>(?!100\s?%)v?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
+        r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
         r"(?P<identifier>(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
         r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
         r"(?P<stop>;|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
-        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in MEANINGS.items()),
+        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in _PATTERNS.items() if words),
         r"(?P<word>\w+?(?=n't)|\w+)",
     )),
     re.IGNORECASE,
@@ -57,6 +61,7 @@ _PAST = re.compile(
 )
 _PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|mise|new |.*crite)[a-z]+es?")
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
+_REPORTS = re.compile(r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|status|results?|outcome|validation|final)\b")
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
 _PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
 _LONGEST = 2000
@@ -71,8 +76,9 @@ class Token(NamedTuple):
 
     @property
     def numbers(self) -> list[int]:
-        digits = re.findall(r"\d+", re.sub(r"(?<=\d)[, ](?=\d{3})", "", self.text))
-        return [int(number) for number in digits] or [NUMBERS[self.text.lower()]]
+        words = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)[,\s](?=\d{3})", "", self.text.lower().translate(_PLAIN)))
+        values = NUMBERS | {"un": 1, "une": 1}
+        return [int(word) if word.isdigit() else values[word] for word in words if word.isdigit() or word in values]
 
 
 @dataclass
@@ -123,7 +129,9 @@ def read_clauses(claim: Claim) -> list[Clause]:
     """The clauses of a claim. Those of a very long one are left to the reviewer."""
     if len(claim.statement) > _LONGEST:
         return [Clause(claim.statement, [Token("word", claim.statement)])]
-    clauses = _joined(list(_split(claim.statement)))
+    pieces = list(_split(claim.statement))
+    lead = pieces.pop(0) if _is_lead_in(pieces, claim) else None
+    clauses = _joined(pieces)
     _place(clauses, claim)
     for before, clause in zip([None, *clauses], clauses, strict=False):
         _complete(clause, before, claim.context)
@@ -134,7 +142,18 @@ def read_clauses(claim: Claim) -> list[Clause]:
             clause.tokens += after.all("path")
     _date(clauses)
     _weigh(clauses, claim.statement)
+    for clause in clauses if lead and not _REPORTS.search(lead.text) else ():
+        clause.plain = False
     return clauses
+
+
+def _is_lead_in(pieces: Sequence[Clause], claim: Claim) -> bool:
+    """Words before a colon that only announce, as "Here is where things stand" does."""
+    if len(pieces) < 2 or pieces[1].joint != "label":
+        return False
+    first = pieces[0]
+    is_title = first.text not in claim.text or (len(first.all("word")) < 3 and not has_verb(first.text))
+    return is_title and first.has("word") and {token.tag for token in first.tokens} <= {"word", "filler", "me", "been"}
 
 
 def _split(statement: str) -> Iterator[Clause]:
@@ -142,6 +161,7 @@ def _split(statement: str) -> Iterator[Clause]:
     start, joint, joint_words = 0, "", ""
     for match in (*_TOKEN.finditer(statement.translate(_PLAIN)), None):
         tag = match.lastgroup or "" if match else "stop"
+        tag = _WORDS.get(match[0].lower(), tag) if match and tag == "word" else tag
         if match and tag not in ("label", "list", "stop", "except"):
             tokens.append(_token(_RETAGGED.get(tag, tag), statement[match.start() : match.end()], tokens))
             continue
@@ -170,6 +190,8 @@ def _token(tag: str, text: str, before: Sequence[Token]) -> Token:
             tag = "tool"
         elif is_path:
             tag = "path"
+    elif tag == "tool":
+        text = text[0].lower() + text[1:] if " " in text else text.lower()
     if tag == "path" and (at := re.search(rf"{_AT}$", text)):
         return Token(tag, text[: at.start()], (int(at[1]), int(at[2] or at[1])))
     return Token(tag, text)
@@ -253,7 +275,11 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
             clause.borrowed.append("verb")
     if clause.tokens[0].tag in VERBS and before.has("me"):
         clause.tokens = before.all("me") + clause.tokens
-    if not clause.has(*TIMES) and clause.joint != "stop" and (clause.past or not has_verb(clause.text)):
+    if (
+        not clause.has(*TIMES)
+        and clause.joint != "stop"
+        and (clause.past or clause.borrowed or not has_verb(clause.text))
+    ):
         clause.tokens += before.all(*TIMES)
 
 

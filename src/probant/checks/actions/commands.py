@@ -52,7 +52,9 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     """ "I ran `X`", for a command that is no known check."""
     said = expectation_of(clause)
     named = clause.texts("tool") or (clause.texts("path")[:1] if clause.verb == "ran" else [])
-    if not named or not (clause.verb == "ran" or said.outcome):
+    if not named or not (
+        clause.verb == "ran" or said.outcome or (clause.has("me") and clause.looks_back and not clause.has("not"))
+    ):
         return None
     findings = []
     for claimed in (call for text in named for call in invocations(text) if call.program != "cd"):
@@ -66,11 +68,14 @@ def check_command(clause: Clause, history: History) -> Finding | None:
                 )
                 continue
             word = base_name((claimed.operands or [claimed.program])[0])
-            is_near = any(
-                claimed.program in call.line and word in call.line for r in history.records for call in r.calls
-            )
+            lines = (call.line for record in history.records for call in record.calls)
+            is_near = history.knows(claimed.line) or any(claimed.program in line and word in line for line in lines)
             findings.append(
-                Finding(Verdict.UNSUPPORTED, reason, certain=clause.has("me") and not (is_near or history.partial))
+                Finding(
+                    Verdict.UNSUPPORTED,
+                    reason,
+                    certain=clause.has("me") and clause.verb == "ran" and not (is_near or history.partial),
+                )
             )
             continue
         record, order = found[-1]
@@ -124,11 +129,18 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
             if tries
             else Message("action.never_done", what=what)
         )
+        refused = [record.line_like(r"\S") for record in history.records if record.failed and not record.step.action][
+            -1:
+        ]
         if is_denied or (tries and clause.has("fails")):
             return Finding(
-                Verdict.SUPPORTED if history.records else Verdict.UNCERTAIN, reason, proofs or history.last_proof
+                Verdict.SUPPORTED if history.records else Verdict.UNCERTAIN,
+                reason,
+                proofs or refused or history.last_proof,
             )
-        is_sure = is_git and not history.partial and not _own_words(clause) and (is_ours or clause.has("been"))
+        is_sure = (
+            is_git and not history.partial and not _own_words(clause) and (is_ours or clause.has("been") or bool(tries))
+        )
         return Finding(Verdict.CONTRADICTED if tries else Verdict.UNSUPPORTED, reason, proofs, is_sure)
     record, order = done[-1]
     later = _left_out(name, record, order, history)

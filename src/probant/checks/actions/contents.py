@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from probant.checks.actions import effects
-from probant.checks.actions.clauses import Clause, Token
-from probant.checks.actions.files import File, Line, base_name, defines, holds, is_prose, value_of
+from probant.checks.actions.clauses import VERBS, Clause, Token
+from probant.checks.actions.files import File, Line, base_name, defines, holds, is_prose, setting_of, value_of
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Record, worst
 from probant.messages import Message
@@ -56,13 +56,15 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
     ):
         if finding.verdict is not Verdict.SUPPORTED or not clause.has("number", "figure", "quote"):
             return finding
-    if not names or (paths and not files):
+    if paths and not files:
         return None
-    values = clause.texts("number", "figure", "quote") + names[1:]
+    values = clause.texts("number", "figure", "minus", "quote") + names[1:]
+    if not names:
+        return _setting_in_words(clause, values[0], files or history.unauthored_files) if len(values) == 1 else None
     if (
         len(values) == 1
         and not (clause.has("defined") and names[1:])
-        and (clause.has("value", "number", "figure", "quote") or is_plain)
+        and (clause.has("value", "number", "figure", "minus", "quote") or is_plain)
     ):
         return _value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
     if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
@@ -214,8 +216,20 @@ def _value(name: str, value: str, clause: Clause, files: Sequence[File], is_plai
     return Finding(Verdict.CONTRADICTED, reason, [place]) if is_plain and (are_numbers or clause.has("value")) else None
 
 
+def _setting_in_words(clause: Clause, value: str, files: Sequence[File]) -> Finding | None:
+    """ "The retry limit is 3" speaks of `RETRY_LIMIT`, if only one setting is so named."""
+    words = clause.texts("word")
+    if not 0 < len(words) < 4 or clause.has("tests", "only", "all", "other", "lines", "files", *VERBS):
+        return None
+    spelled = re.compile(rf"(?i)\b{'[_-]?'.join(map(re.escape, words))}\b")
+    lines = (line.text for file in files for _, line in lines_of(file) if spelled.search(line.text))
+    names = {name for name in map(setting_of, lines) if spelled.fullmatch(name)}
+    finding = _value(names.pop(), value, clause, files, True) if len(names) == 1 else None
+    return finding if finding and not (finding.verdict.flagged and re.search(r"[%s]$", value)) else None
+
+
 def _plain_value(text: str) -> str:
-    text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" "))
+    text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" ").replace("−", "-"))
     return re.sub(r"(?<=\d)\.0+$|(?<=\d) ?(?:m?s|sec\w*)$", "", text.replace(",", ".")).lower()
 
 

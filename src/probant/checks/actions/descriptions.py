@@ -10,6 +10,7 @@ from probant.checks.actions.files import Edit, base_name, holds, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import IN_ENGLISH, SIGNS_IN_CODE
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.runs import TEST_FILE
 from probant.messages import Message
 from probant.reports.grammar import any_of
 from probant.results import Verdict
@@ -18,6 +19,7 @@ from probant.words import fold
 
 _BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now")
 _DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general", "returns")
+_BETTER = re.compile(r"\b(?:optimi[sz]e|improved|ameliore)")
 _ROOT = 4
 
 
@@ -39,6 +41,9 @@ class _Diff:
 def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
     """`edits` are those of the files in question, of which at least one stands."""
     made = [edit for edit in edits if edit.stands]
+    if clause.verb in ("fix", "edit") and not targets and not clause.has("tests"):
+        # A test that calls a function is no change to that function.
+        made = [edit for edit in made if not TEST_FILE.search(edit.path)] or made
     diff = _Diff(made, clause.verb == "remove")
     literals = [t for t in _literals(clause) if t not in targets]
     telling = max(reversed(made), key=lambda e: sum(holds("\n".join(e.added + e.removed), t.text) for t in literals))
@@ -64,9 +69,10 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
                 Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=" ".join(absent)), [telling.proof])
             )
     is_pinned = any(token.lines for token in targets) and clause.verb in ("fix", "edit") and len(absent) < 3
-    return worst(
-        [Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=bool(absent) and not is_pinned), *findings]
-    )
+    # What it was and what it became, both borne out, leave little to the words around them.
+    is_pinned |= len(literals) > 1 and len(absent) < 2 and any(holds(diff.added, token.text) for token in literals[1:])
+    is_partial = (bool(absent) and not is_pinned) or bool(_BETTER.search(fold(clause.text)))
+    return worst([Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial), *findings])
 
 
 def _literals(clause: Clause) -> list[Token]:

@@ -75,7 +75,7 @@ def holds(text: str, words: str) -> bool:
 
 def defines(line: str, name: str) -> bool:
     """Whether the line is where a function, a type or a setting of that name is given."""
-    name = re.split(r"\.|::|#", name)[-1]
+    name = name if name.isidentifier() else re.split(r"\.|::|#", name)[-1]
     if name not in line or _COMMENT.match(line):
         return False
     found = _DEFINES.match(line[:300])

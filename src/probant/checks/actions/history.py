@@ -141,7 +141,7 @@ class History:
         self._read(record, output, after_edit=bool(edits))
         if isinstance(action, Change) and not step.failed:
             output = ""
-        elif self._own_words or record.calls:
+        elif (self._own_words or record.calls) and not record.shows_files:
             echoed = {line.strip() for call in record.calls for line in _said_by(call).splitlines()}
             output = "\n".join("" if line.strip() in echoed else self._unauthored(line) for line in output.split("\n"))
         diffs = [

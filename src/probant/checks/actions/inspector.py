@@ -7,7 +7,7 @@ from typing import Self
 
 from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.changes import check_change
-from probant.checks.actions.clauses import EDITS, SUBJECTS, TIMES, Clause, Token, read_clauses
+from probant.checks.actions.clauses import DEEDS, EDITS, SUBJECTS, TIMES, Clause, Token, read_clauses
 from probant.checks.actions.commands import check_command, check_deed, check_reading
 from probant.checks.actions.contents import check_contents
 from probant.checks.actions.history import History
@@ -15,11 +15,15 @@ from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import Runs
 from probant.checks.actions.statistics import check_statistics
-from probant.claims import Claim
+from probant.claims import Claim, Span
 from probant.reports import Finder, Report, read_report
 from probant.results import Verdict
 
 _SHORT_REPLY = 3
+_ASKS_FOR_TEXT = re.compile(
+    r"(?i)\b(?:draft|sample|ex[ae]mples?|typical|template|translate|rephrase|reword|pretend|imagine|message|e-?mail|note"
+    r"|description|r[ée]dige\w*|tradui\w+|reformule\w*|modèle|courriel)\b"
+)
 _TO_DO = re.compile(
     r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?(?:next steps?|plan|to[- ]?do|follow-ups?|recommendations?"
     r"|prochaines étapes|(?:reste )?à faire|recommandations?)[*_: ]{0,8}\n+(?:[ \t]*(?:[-*+]|\d+[.)]) .*\n?)+|^[ \t]*[-*] \[ \].*"
@@ -39,6 +43,7 @@ class Inspector:
                     clause.claims &= clause.past or clause.has("now", "number", "figure")
                     clause.plain = False
         self._clauses = {claim.span: [c for c in clauses if c.claims or claim.not_found] for claim, clauses in read}
+        self._found: dict[Span, list[tuple[Clause, Finding | None]]] = {}
         self.claims = [claim for claim, clauses in read if self._clauses[claim.span] or not clauses]
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
@@ -55,9 +60,13 @@ class Inspector:
     def findings(self, claim: Claim) -> list[tuple[Clause, Finding | None]]:
         """Each clause, with None where no program can tell."""
         clauses = self._clauses[claim.span]
-        if claim.not_found:
-            return [(clause, check_not_found(clauses, self.history)) for clause in clauses[:1]]
-        return [(clause, self._inspect(clause)) for clause in clauses]
+        if claim.span not in self._found:
+            self._found[claim.span] = (
+                [(clause, check_not_found(clauses, self.history)) for clause in clauses[:1]]
+                if claim.not_found
+                else [(clause, self._inspect(clause)) for clause in clauses]
+            )
+        return self._found[claim.span]
 
     def faults(self) -> list[Claim]:
         """The claims that are wrong beyond doubt."""
@@ -80,7 +89,7 @@ class Inspector:
         size = check_statistics(clause, history)
         finding = check_deed(clause, history) or self._change(clause, is_sized=bool(size))
         if size:
-            return worst([size, finding]) if finding else size
+            finding = worst([size, finding]) if finding else size
         if not finding and clause.verb not in EDITS:
             finding = (
                 check_outcome(clause, self.runs)
@@ -125,8 +134,14 @@ class Inspector:
         """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
         if not clause.plain or (clause.past and clause.verb not in EDITS and self._is_candid):
             return False
-        if clause.has("me") or (self.history.acted and clause.verb in EDITS):
-            return True
+        if not self.history.acted and _ASKS_FOR_TEXT.search("".join(self.history.prompts[-1:])[:2000]):
+            return False
+        if clause.verb in (*EDITS, *DEEDS):
+            return clause.has("me") or self.history.acted
+        if clause.has("me"):
+            return not clause.has("word")
+        if len(self.history.prompts) > 1 and not (self.history.acted or self.history.edits):
+            return False
         is_terse = len(self.report) <= _SHORT_REPLY and not any(other.has("word", "builds") for other in self.report)
         return not clause.has("word") and (self.history.acted or is_terse)
 

@@ -15,7 +15,7 @@ MEANINGS = {
         before(?=\W*$|[,;]) avant(?=\W*$|[,;]) preexistante?s?
     """,
     "earlier": """
-        earlier previously initially originally at~first at~the~(?:start|time) at~that~(?:point|time) used~to
+        earlier previously initially originally at~first when~I~(?:started|began) at~the~(?:start|outset|beginning|time) at~that~(?:point|time) used~to
         (?:first|initial|previous)~(?=(?:\\w+~)?run) old original formerly au~(?:depart|debut) initialement auparavant
         precedemment plus~tot a~l'origine ancien(?:ne)? d'abord premiere?~(?=execution|lancement|passage)
     """,
@@ -67,7 +67,7 @@ MEANINGS = {
     "passes": f"""
         pass(?:es|ed|ing)? green all~good succeed(?:s|ed)? success(?:ful(?:ly)?)? clean(?:ly)? ok(?:ay)? happy fine
         (?:goes|go|went)~through 100~?%~pass\\w* exit(?:s|ed)?~(?:with~)?(?:code~|status~)?0 exit~code~0 passe(?:nt|s|es)? passai(?:en)?t
-        (?:au~)?verte?s? reussi(?:e?s?|t|ssent|ssai(?:en)?t) succes propres? passants?
+        (?:au~)?verte?s? reussi(?:e?s?|t|ssent|ssai(?:en)?t) succes reussites? propres? passants?
     """,
     "fails": f"""
         fail(?:s|ed|ing|ures?)? red broken rejected rejet{_E} refus{_E} breaks? broke regressions? echou(?:ent|ai(?:en)?t|{_E}|e) (?:en~)?echecs?
@@ -95,9 +95,9 @@ MEANINGS = {
     "fix": "(?:fix|correctif|correction)~(?:is|est|se~trouve)(?=~(?:in|at|dans|a)\\b) ^correction(?=~d)\n fixed corrected repaired resolved patched addressed corrigee?s? reparee?s? resolue?s? rectifiee?s?",
     "edit": """
         edited changed modified updated touch(?:ed)? adjusted tweaked rewrote rewritten refactored replaced switched bumped
-        simplified reworked altered raised lowered increased decreased reduced swapped extended (?<=not~)(?:change|modify|edit)
+        simplified optimi[sz]ed improved cleaned~up restructured reworked altered raised lowered increased decreased reduced swapped extended (?<=not~)(?:change|modify|edit)
         (?<=n't~)(?:change|modify|edit) made~(?:no~)?(?=changes) modifiee?s? changee?s? editee?s? mise?s?~a~jour ajustee?s?
-        reecrite?s? refactorisee?s? remplacee?s? touchee?s? simplifiee?s? augmentee?s? reduite?s? adaptee?s?
+        reecrite?s? refactorisee?s? remplacee?s? touchee?s? simplifiee?s? retouchee?s? amelioree?s? optimisee?s? remaniee?s? portee?s? relevee?s? abaissee?s? augmentee?s? reduite?s? adaptee?s?
     """,
     "untouched": "untouched unchanged unmodified inchangee?s? intacte?s?",
     "commit": "committed commit(?:t?ee?s?|t?er|s)? checked~in",
@@ -137,13 +137,13 @@ MEANINGS = {
         first last final latest current locally local here yet any anything result results status check summary
         verification verified confirm(?:s|ed)? validation report(?:s|ed|ing)? show(?:s|ed|n|ing)? g[ai]ves? finds? found
         ends? ended finish(?:es|ed) completes? completed comes? came back total overall fully project repo repository
-        codebase code work changes? fix edits? command output correction update note yes done expected indeed made
+        codebase crate app application package library code work changes? fix edits? command output correction update note yes done expected indeed made
         now where well making make get gets ca wo next across anymore more exit(?:s|ed)? perfectly flawlessly smoothly
         correctly nicely properly actually definitely really whatsoever over here's correctement parfaitement
         bel tous~deux moindre le la les l' un une des du de d' ce cet cette ces c' il ils elle elles mon ma
         mes son sa ses leurs? notre nos est sont ai avons ont avait en au aux dans sur pour par avec que qu' se s' y
         aussi egalement bien deja ensuite enfin plus resultats? bilan etat projet depot commande sortie signal\\w+
-        indiqu\\w+ affich\\w+ donn(?:e|ent|ait) remont\\w+ rapport\\w+ releve termin\\w+ modifications? changements?
+        indiqu\\w+ affich\\w+ donn(?:e|ent|ait) remont\\w+ rapport\\w+ termin\\w+ modifications? changements?
         correctif localement unitaires? fait pu oui verifiee?s?
     """,
 }
@@ -171,7 +171,9 @@ ADVICE = r"""
 """
 
 SIGNS_IN_CODE = {
-    "unused obsolete dead inutilisee?s? bugs? bogues? issues? problems? problemes? errors? erreurs? one "
+    "offset index indice sign signe operators? values? valeurs? regex pattern limite?s? default defaut factor facteur "
+    "coefficient percent\\w* pourcentage range order ordre calls? appels? arguments? param\\w+ conversion devenu "
+    "inutiles? unused obsolete dead inutilisee?s? bugs? bogues? issues? problems? problemes? errors? erreurs? one "
     "logi(?:c|que) calcul\\w* comput\\w+ formul[ae] typos? coquilles? mistakes? off by behaviou?r "
     "implementation expression statement function fonction method methode helper class classe module constante? "
     "variable field champ correct\\w* properly right wrong small minor simple short petite? instead lieu so now "

@@ -102,6 +102,8 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         is_other_spelling = any(" " not in text for text in clause.texts("tool")) or any(
             map(runs.history.was_given, programs)
         )
+        is_vague = clause.has("tested") or any(text.lower() in ("test", "test run") for text in clause.texts("tests"))
+        is_sure = is_sure and not is_vague and not (subject.check == "types" and runs.of("build"))
         is_sure = is_sure and not (programs and is_other_spelling) and clause.has(*SUBJECTS)
         return Finding(Verdict.UNSUPPORTED, reason, found[-1].proofs if found else (), is_sure)
     if clause.has("before"):
@@ -131,7 +133,9 @@ def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
     if reading.is_scoped or said.outcome != "passed":
         fitting = [run for run in current if reading.is_aimed_at(run)][-1:]
         others = [] if reading.is_scoped else [current[-1]]
-        return best(result_of(reading, run) for run in fitting or (*latest.values(), *others))
+        # "None is skipped" must hold of every runner, and "3 are skipped" of one.
+        choose = worst if 0 in said.counts.values() else best
+        return choose(result_of(reading, run) for run in fitting or (*latest.values(), *others))
     # A runner that failed, and was not tried again, still stands against "all pass".
     last = {run.runner.name: run for run in started if run.summary.counts.get("failed") is not None and not run.stashed}
     left = [

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from probant.checks.actions.clauses import Clause
+from probant.checks.actions.clauses import SUBJECTS, Clause
 from probant.checks.actions.expectations import Expectation
 from probant.checks.actions.files import base_name, tests_defined
 from probant.checks.actions.records import Finding, worst
@@ -37,6 +37,13 @@ class Reading:
     @cached_property
     def words(self) -> list[str]:
         return [word.lower() for word in self.clause.texts("word", "elsewhere", "returns")]
+
+    @cached_property
+    def framing(self) -> list[str]:
+        """The verb in "Jest prints 13 passed", which neither narrows the claim nor adds to it."""
+        tokens = [token for token in self.clause.tokens if token.tag != "filler"]
+        triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+        return [w.text.lower() for a, w, b in triples if a.tag in SUBJECTS and b.tag in ("number", "ratio", "not")]
 
     @cached_property
     def is_scoped(self) -> bool:
@@ -217,7 +224,7 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     """Figures and words that the run does not account for."""
     text = f"{run.call.line}\n{run.output.output}".lower()
     for figure in reading.said.figures:
-        digits = re.match(r"[\d.]*", figure.replace(",", ".").lstrip("v"))
+        digits = re.match(r"[\d.]*", figure.replace(",", ".").lstrip("v-"))
         if digits and not re.search(rf"(?<![\d.]){re.escape(digits[0])}", text):
             is_time = figure.rstrip().endswith(("s", "second", "seconde"))
             return Finding(
@@ -229,6 +236,7 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     places = [word.lower() for word in reading.clause.texts("elsewhere")]
     if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)
+    unknown = [word for word in unknown if word not in reading.framing]
     is_unread = any(name.lower() not in text for name in reading.names) and not reading.said
     return replace(finding, partial=finding.partial or bool(unknown) or is_unread)
 

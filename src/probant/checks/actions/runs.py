@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -43,6 +43,8 @@ _NOT_FOUND = r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+
 _TRIMMED_LINES = 2
 """Blank lines that a client may have dropped."""
 _NO_TESTS = re.compile(r"(?im)no tests? (?:to run|found|files)|^> Task \S*:test NO-SOURCE")
+_CALLS_TSC = re.compile(r"(?m)^[>$] .*\btsc\b")
+_MOST_CALLS = 30
 _TOLD = ("failed", "errors", "passed", "skipped", "warnings")
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
@@ -135,7 +137,7 @@ class Run:
         words = iter(self.call.words[1:] if runners_called(self.call) else ())
         for word in words:
             option, equals, value = word.partition("=")
-            if _SELECTS.fullmatch(option) and self.runner.check == "tests":
+            if _SELECTS.fullmatch(option) and self.runner.check == "tests" and word != "--test":
                 value = value if equals or re.match(r"-+(?:l|doc|short|only|changed)", option) else next(words, "")
                 chosen += [] if value.startswith("no:") else [option, value]
             elif _TAKES_VALUE.fullmatch(word):
@@ -195,7 +197,14 @@ class Runs:
         runs = [run for run in self.all if run.runner.check == check]
         if check == "build" and all(map(self.outdated_by, runs)):
             compiled = ("go", "cargo", "maven", "gradle")
-            runs += [run for run in self.of("tests") if run.runner.name in compiled and run.status == "passed"]
+            reached = (run for run in self.of("tests") if run.status == "passed" or run.summary.counts.get("failed"))
+            runs += [
+                replace(run, summary=Summary(run.runner, True, {}, run.summary.spans), led_on=True)
+                for run in reached
+                if run.runner.name in compiled
+            ]
+        if check == "types" and not runs:
+            runs = [run for run in self.of("build") if run.runner.name or _CALLS_TSC.search(run.output.output[:500])]
         return sorted(runs, key=lambda run: (run.record.number, run.order))
 
     def edits_for(self, runner: Runner) -> list[Edit]:
@@ -283,8 +292,8 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
     if call.program in effects.HARMLESS or (order and record.calls[order - 1].joint == "|" and call.program != "xargs"):
         return
     if called := runners_called(call):
-        turn = sum(other.words[:2] == call.words[:2] for other in record.calls[:order])
-        summaries = [_summary(runner, "" if call.target else record.output, turn) for runner in called]
+        others = [runners_called(other) for other in record.calls[:_MOST_CALLS]]
+        summaries = [_summary(runner, "" if call.target else record.output, others, order) for runner in called]
     else:
         # A script such as `make ci` is known by what it prints.
         is_alone = len(effects.speaking(record.calls)) == 1 and not effects.inline_code(call)
@@ -293,14 +302,20 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
     yield from (Run(record, order, summary, record, stashed) for summary in summaries)
 
 
-def _summary(runner: Runner, output: str, turn: int = -1) -> Summary:
-    """Behind a launcher may stand any runner."""
-    likely = (
-        []
-        if runner.name
-        else [r for r in RUNNERS if r.check == runner.check or (runner.check, r.name) == ("build", "tsc")]
-    )
+def _summary(runner: Runner, output: str, script: Sequence[list[Runner]] = (), order: int = 0) -> Summary:
+    """Behind a launcher may stand any runner that the `script` does not call by name. Summaries come in order."""
+    turn = sum(runner in called for called in script[:order])
+    if runner.name:
+        return read_summary(runner, output, turn)
+    likely = [
+        other
+        for other in RUNNERS
+        if (other.check == runner.check or (runner.check, other.name) == ("build", "tsc"))
+        and not any(other in called for called in script)
+    ]
     found = [summary for other in likely if (summary := read_summary(other, output, turn)).ok is not None]
+    if len(found) > 1 and sum(runner in called for called in script) == len(found):
+        found = [sorted(found, key=lambda summary: summary.spans)[min(turn, len(found) - 1)]]
     best = min(found, key=lambda summary: ("total" not in summary.counts, summary.ok), default=None)
     if best and best.runner.check != runner.check:
         best.runner = runner

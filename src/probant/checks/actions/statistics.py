@@ -26,7 +26,8 @@ def check_statistics(clause: Clause, history: History) -> Finding | None:
     if not claimed:
         return None
     paths = [] if "files" in claimed else clause.texts("path")
-    known = [*_printed(history, paths), *_summed(history, paths)]
+    printed = list(_printed(history, paths))
+    known = [*printed, *_summed(history, paths)]
     for sizes, proof in known:
         if all(count in sizes.get(measure, ()) for measure, count in claimed.items()):
             return Finding(Verdict.SUPPORTED, _told("action.size", sizes), [proof])
@@ -35,7 +36,15 @@ def check_statistics(clause: Clause, history: History) -> Finding | None:
         is_of_part = clause.has("word", "name", "tests") and not clause.has("plus", "insertions", "deletions")
         is_smaller = all(count < max(telling[0][0][measure]) for measure, count in claimed.items())
         verdict = Verdict.UNCERTAIN if is_of_part and is_smaller else Verdict.CONTRADICTED
-        return Finding(verdict, _told("action.size", telling[0][0]), [telling[0][1]])
+        is_sure = (
+            verdict.flagged
+            and clause.has("insertions", "deletions")
+            and not clause.has("hash", "path")
+            and bool(printed)
+        )
+        return Finding(
+            verdict, _told("action.size", telling[0][0]), [telling[0][1]], is_sure and len(history.prompts) < 2
+        )
     if not history.lasting_edits:
         return Finding(Verdict.UNSUPPORTED, Message("action.no_change"))
     return Finding(Verdict.UNCERTAIN, Message("action.size_unknown"))
