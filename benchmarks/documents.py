@@ -2,7 +2,8 @@
 
 python benchmarks/documents.py MANUAL.pdf [--reviewer none] [--rows 0]
 
-The PDF is MANUAL.pdf over and over, for instance Debian's debian-reference.en.pdf. Each time is that of a whole process.
+The PDF is MANUAL.pdf over and over, for instance Debian's debian-reference.en.pdf.
+Each time is that of a whole process.
 """
 
 import argparse

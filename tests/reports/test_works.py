@@ -75,6 +75,7 @@ def test_citations(library, written, expected):
         ("It is low [1].//\n1. INSEE (2024). Enquête. Paris.", ["emploi.txt"]),
         ('It is low [1].//\n[1] Dupont, J. "Emploi et chômage". Paris, 2023, p. 4.', ["emploi.txt 4"]),
         ("It is low (Dupont, 2023).//\n- Dupont, J. (2023). Emploi et chômage. Paris.", ["emploi.txt"]),
+        ("On page 12 of survey.pdf, the rate is low.", ["survey.pdf 12"]),
         ("Titanic (1997) won eleven Oscars.", []),
         ("Sales rose (June 2024).", []),
     ],

@@ -20,7 +20,11 @@ from probant.sources.files import source_from_bytes
 from probant.sources.library import Library
 
 FORMATS = ["pdf", "docx", "odt", "html", "pptx", "xlsx", "ods"]
-TABLE = "Site,Visits,Share,Opened\nNorthgate,1250,53%,2019-05-04\nRiverside,860,36%,2021-09-13\nHilltop,265,11%,2023-02-27\n"
+TABLE = """Site,Visits,Share,Opened
+Northgate,1250,53%,2019-05-04
+Riverside,860,36%,2021-09-13
+Hilltop,265,11%,2023-02-27
+"""
 FACTS = f"Saturday had 310 visits.\nThe trust employs 14 lifeguards.\n\nVisits by site\n{TABLE}"
 VERDICTS = {
     "Saturday had 310 visits.": "supported",
@@ -126,14 +130,17 @@ def test_values_read_as_displayed(value, code, shown):
 @pytest.mark.parametrize(
     ("rows", "merged", "expected"),
     [
-        ([["Budget"], ["Owner:", "Ann"], [], ["Item", "Plan", "Cost"], ["Rent", 1, 2]], [], "Item Rent: Plan is 1, Cost is 2."),
+        ([["Budget"], ["Owner:", "Ann"], [], ["Item", "Plan", "Cost"], ["Rent", 1, 2]], [],
+         "Item Rent: Plan is 1, Cost is 2."),
         ([["Item", "Cost"], ["Rent", 2], [], ["Heat", 3]], [], "Item Heat: Cost is 3."),
         ([["Item", "Cost"], ["Rent", 2], [], ["Name", "Age"], ["Ann", 31]], [], "Name Ann: Age is 31."),
         ([["Item", "Cost", None, "Name", "Age"], ["Rent", 2, None, "Ann", 31]], [], "Name Ann: Age is 31."),
         ([[None, 2023, 2024], ["Rent", 5, 6]], [], "Rent: 2023 is 5, 2024 is 6."),
-        ([["Area", "Town", "Sales"], ["North", "Leeds", 4], [None, "York", 5]], ["A2:A3"], "Area North: Town is York, Sales is 5."),
+        ([["Area", "Town", "Sales"], ["North", "Leeds", 4], [None, "York", 5]], ["A2:A3"],
+         "Area North: Town is York, Sales is 5."),
         ([[None, "Men", None, "Women"], ["Job", "Paid", "Unpaid", "Paid", "Unpaid"], ["Cook", 1, 2, 3, 4]], [],
          "Job Cook: Men Paid is 1, Men Unpaid is 2, Women Paid is 3, Women Unpaid is 4."),
+        ([["Site", "Lanes", "Depth"], [None, "-", "m"], ["Lido", 6, 2]], [], "Site Lido: Lanes is 6, Depth (m) is 2."),
         ([["Name", "Lido"], ["Town", "Marlow"], ["Lanes", 6]], [], "Lanes: 6."),
     ],
 )  # fmt: skip
@@ -222,6 +229,7 @@ REPEATED = (
         ("a.docx", lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "locked"),
         ("a.docx", lambda: archive({"word/document.xml": b" " * 30_000_000}), "expands"),
         ("a.docx", lambda: archive({"word/document.xml": b"<a/>" * 4_500_000}), "expands"),
+        ("a.xlsx", lambda: archive({"xl/worksheets/sheet1.xml": b"<row>" + b"<c/>" * 2_000_000}), "expands"),
         ("a.odt", lambda: archive({"content.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "expands"),
         ("a.ods", lambda: ods(REPEATED.format(1_000_000, "x")), "too_many_cells"),
         ("a.ods", lambda: ods(REPEATED.format(1, "x" * 10_000)), "too_long"),

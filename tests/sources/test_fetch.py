@@ -130,8 +130,9 @@ def test_each_redirect_is_checked(server):
 
 
 def test_addresses_as_values():
-    private = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 255.255.255.255 ::1 ::
-        fe80::1%eth0 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::"""
+    private = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1
+        255.255.255.255 ::1 :: fe80::1%eth0 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1
+        64:ff9b::a00:1 2002:a00:1::"""
     assert [address for address in private.split() if is_public(address)] == []
     assert all(map(is_public, ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"]))
 
@@ -139,8 +140,9 @@ def test_addresses_as_values():
 def test_the_copy_is_stored_and_used_again(server, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("r.md").write_text(f"Saturday had 310 visits [1].\n\n[1]: {server.url}/page\n")
+    line = ["check", "r.md", "--fetch", "--allow-private", "--pages", "copies", "--reviewer", "none"]
     for _ in range(2):
-        assert main(["check", "r.md", "--fetch", "--allow-private", "--pages", "copies", "--reviewer", "none", "--format", "json"]) == 0
+        assert main([*line, "--format", "json"]) == 0
         (source,) = json.loads(capsys.readouterr().out)["sources"]
         assert Path(source["origin"]).read_bytes() == PAGE
     assert len(server.requests) == 1

@@ -116,7 +116,7 @@ def test_pages_printed_then_physical_then_any(check, report, verdict, location, 
 
 
 @pytest.mark.parametrize("cited", [" [a.pdf]", " [a.pdf, p. 2]", ""])
-@pytest.mark.parametrize("pages", [[PICTURE], [PAGES[0], PICTURE]])
+@pytest.mark.parametrize("pages", [[PICTURE], [b""], [PAGES[0], PICTURE]])
 def test_what_a_scan_may_say_is_unchecked(check, tmp_path, cited, pages):
     (tmp_path / "other.txt").write_text("The café closes at noon.", encoding="utf-8")
     claim = check(f"Penguins nested beneath the diving board{cited}.", *pages)

@@ -38,13 +38,15 @@ _AFTER_CUE = re.compile(
 _SAYS = any_of("""
     says? states? notes? reports? shows? indicates? confirms? mentions? explains? adds? finds? found argues? argued
     suggests? suggested concludes? concluded showed said stated noted reported indiquent? indique précisen?t?
-    mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent estimates? estimated puts writes? wrote observes?
-    observed estimen?t? écrit observen?t? notent soulignen?t? rapporten?t? constaten?t? conclut concluent
+    mentionnen?t? montren?t? confirmen?t? affirmen?t? signalen?t? dit disent estimates? estimated puts writes? wrote
+    observes? observed estimen?t? écrit observen?t? notent soulignen?t? rapporten?t?
+    constaten?t? conclut concluent
 """)
 _REPORTS = re.compile(rf"{_GAP}(?:also\s)?(?P<verb>{_SAYS})\b(?P<that>\s(?:that\s|que\s|qu['’])|\s?:)?", re.I)
 _BETWEEN = re.compile(rf"{_GAP}(?:[,;/&]|,?\s?and\b|et\b)?{_GAP}")
 _AFTER_STOP = re.compile(r"(?:[.!?][\"”»)]?|\s[—–-])[\s\0]*$")
 _STARTS = re.compile(rf"(?:^|[.!?:;,])[\s\0]*(?P<article>{_ARTICLE})$", re.I)
+_AT = re.compile(r"(?:^|[.!?]\s)(?P<at>On|In|At|Dans|En|À\sla|Sur\sla)\s$")
 _ENDS = re.compile(rf"{_GAP}(?:\Z|\.{_GAP}\Z|[\r\n])")
 _PAUSES = re.compile(rf"{_GAP}(?:[.,;]|\Z)")
 _SITE = r"[\w.-]+\.(?:com|org|net|edu|gov|io|fr|uk|eu|ca|ch|be)(?:\s?\+\d)?"
@@ -103,6 +105,8 @@ def _in_context(view: str, run: list[Marker], floor: int) -> list[Cited]:
     cue, tail = _CUE.search(before), _AFTER_CUE.match(view, end)
     if citations and cue and tail and not _is_plain_verb(cue, before):
         return [Cited((left + cue.start(), tail.end()), citations)]
+    if any(c.page or c.cells for c in citations) and view[end : end + 1] == "," and (setting := _AT.search(before)):
+        return [Cited((left + setting.start("at"), end + 1), citations)]
     opens = _STARTS.search(before)
     reports = _REPORTS.match(view, end)
     if (

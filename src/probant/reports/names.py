@@ -55,7 +55,8 @@ _PUBLICATION = re.compile(
     r"(?!(?:Jan|Feb|Mar(?:ch)?\b|Apr|May\b|June?\b|July?\b|Aug|Sept?|Oct|Nov|Dec))[A-ZÀ-Ý][^\W\d][\w'’ -]{0,40}"
     r"(?:(?: et al\.?| (?:&|and|et) [A-ZÀ-Ý][\w'’-]{1,30}),?|,) (?:19|20)\d\d[a-z]?"
     r"|[A-ZÀ-Ý][^\d()]{1,100} \((?:19|20)\d\d[a-z]?\)"
-    r"|(?!ISO|IEC|RFC|EUR|USD|GBP|YTD|JAN|FEB|MAR|APR|MAY|JU[NL]|AUG|SEP|OCT|NOV|DEC)[A-Z]{3,10} (?:19|20)\d\d|10\.\d{4,9}/\S+|arXiv:\S+"
+    r"|(?!ISO|IEC|RFC|EUR|USD|GBP|YTD|JAN|FEB|MAR|APR|MAY|JU[NL]|AUG|SEP|OCT|NOV|DEC)[A-Z]{3,10} (?:19|20)\d\d"
+    r"|10\.\d{4,9}/\S+|arXiv:\S+"
 )
 
 

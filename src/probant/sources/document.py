@@ -48,11 +48,11 @@ class Document(Source):
         return f"Document({self.id!r})"
 
     @property
-    def text(self) -> str:  # type: ignore[override]
+    def text(self) -> str:
         return self._extraction.written.text
 
     @property
-    def problem(self) -> Message | None:  # type: ignore[override]
+    def problem(self) -> Message | None:
         return self._extraction.problem
 
     @property
@@ -153,7 +153,7 @@ class Document(Source):
             code = "place.page" if printed == physical else "place.printed_page"
             return Message(code, page=printed, physical=physical, count=last - first + 1)
         if self.content.unit == "sheet" and part.table:
-            row = part.table.numbers[bisect_right(self._row_starts(part), span[0]) - 1]
+            row = part.table.numbers[bisect_right(self._starts_in(part), span[0]) - 1]
             wanted, sheet = columns(part), labels[first]
             cells = ":".join(dict.fromkeys(f"{column_letters(column)}{row}" for column in (min(wanted), max(wanted))))
             return Message("place.cells", sheet=sheet if sheet.isidentifier() else f"'{sheet}'", cells=cells)
@@ -167,12 +167,12 @@ class Document(Source):
         turns = self._extraction.written.turns
         return turns[max(0, bisect_right(turns, offset, key=lambda turn: turn[0]) - 1)][1]
 
-    def _row_starts(self, part: Part) -> list[int]:
+    def _starts_in(self, part: Part) -> list[int]:
         first = bisect_right(self._line_starts, part.start) - 1
         return self._line_starts[first : first + len(part.table.numbers if part.table else ())]
 
     def _rows(self, part: Part) -> Iterator[tuple[int, Span]]:
-        starts = self._row_starts(part)
+        starts = self._starts_in(part)
         spans = zip(starts, [*starts[1:], part.end], strict=True)
         return zip(part.table.numbers if part.table else (), spans, strict=False)
 

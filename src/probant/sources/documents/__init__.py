@@ -27,7 +27,7 @@ def is_document(name: str, data: bytes) -> bool:
 def is_web_page(name: str, data: bytes) -> bool:
     suffix = PurePath(name).suffix.lower()
     # A template or a component, such as `page.php`, is code.
-    return suffix in _PAGE_SUFFIXES or (suffix in ("", ".txt") and bool(_PAGE.match(data)))
+    return (suffix in _PAGE_SUFFIXES and bool(data)) or (suffix in ("", ".txt") and bool(_PAGE.match(data)))
 
 
 def read_document(name: str, data: bytes, opening_only: bool = False) -> Content:

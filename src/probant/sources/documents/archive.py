@@ -15,7 +15,8 @@ MAX_EXPANSION = 250
 _ALWAYS_SAFE_BYTES = 20_000_000
 # Sheets are read a row at a time; other parts are held whole, at about 200 bytes a tag.
 _MOST_TAGS_HELD = 4_000_000
-_MOST_TAGS_STREAMED = 30_000_000
+_MOST_TAGS_STREAMED = 25_000_000
+_MOST_TAGS_IN_A_ROW = 1_000_000
 _SHEET = re.compile(r"xl/(?:worksheets/|sharedStrings|calcChain|pivotCache/)")
 _CHUNK = 1 << 20
 
@@ -59,11 +60,16 @@ def _tags(archive: ZipFile, part: str) -> Iterator[int]:
     with archive.open(part) as file:
         chunk = file.read(_CHUNK)
         is_xml = chunk[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \r\n\t").startswith(b"<") and not part.endswith(".svg")
+        in_one_row = 0
         while chunk:
             # No office program declares entities, and they multiply text.
             if is_xml and b"<!ENTITY" in chunk:
                 raise Unreadable("expands")
-            yield chunk.count(b"<") * is_xml
+            tags = chunk.count(b"<") * is_xml
+            in_one_row = 0 if b"row>" in chunk or not part.startswith("xl/worksheets/") else in_one_row + tags
+            if in_one_row > _MOST_TAGS_IN_A_ROW:
+                raise Unreadable("expands")
+            yield tags
             chunk = file.read(_CHUNK)
 
 

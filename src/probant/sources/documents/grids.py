@@ -107,15 +107,26 @@ def _end_of_table(rows: list[Row], start: int) -> int:
 def _table(rows: list[Row], declared: int) -> Table:
     columns = sorted({column for _, cells in rows for column in cells})
     depth = min(declared, _MOST_HEADER_ROWS, len(rows) - 1) or _header_depth(rows, columns)
+    units = _units(rows[depth : depth + 2], columns) if depth else {}
     body = [
         (number, {c: v for c, v in cells.items() if v != SPANNED} if SPANNED in cells.values() else cells)
-        for number, cells in rows[depth:]
+        for number, cells in rows[depth + bool(units) :]
     ]
     if not depth:
         return Table(columns, None, body)
     levels = [_spread(cells, columns, is_upper=level < depth - 1) for level, (_, cells) in enumerate(rows[:depth])]
     names = {column: " ".join(dict.fromkeys(filter(None, (level[column] for level in levels)))) for column in columns}
+    names |= {column: f"{names[column]} ({unit})" for column, unit in units.items() if unit != "-"}
     return Table(columns, (rows[depth - 1][0], names), body)
+
+
+def _units(rows: list[Row], columns: list[int]) -> dict[int, str]:
+    """The first of two rows, if it only gives the units of the figures under it."""
+    if len(rows) < 2 or columns[0] in rows[0][1] or _heads(rows[1]):
+        return {}
+    cells = rows[0][1]
+    is_units = all(len(value) < 12 and value != SPANNED and not value[0].isdigit() for value in cells.values())
+    return {column: value.strip("()[]") for column, value in cells.items()} if is_units and _heads(rows[0]) else {}
 
 
 def _header_depth(rows: list[Row], columns: list[int]) -> int:

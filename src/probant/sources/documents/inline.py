@@ -10,6 +10,7 @@ _NUMBERS = re.compile(r"[-−]?\d{1,3}(?:[,–-] ?\d{1,3})*")
 # After a unit, a letter or 10, a raised number is a power.
 _NOTE_NUMBER = re.compile(
     r"(?=[⁰¹²³⁴-⁹])(?:(?<=[^\W\d]{3})|(?<=[.,;:!?%€$”\"»\s])|(?<=\d\d)(?<!\b10)|^)[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹˒⁻]*+(?![^\W\d])"
+    r"(?: (?=[.,]))?"
 )
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\ufffe]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})

@@ -29,8 +29,8 @@ def _cut(text: str, part: Part, group: int) -> Iterator[Passage]:
     is_title = part.kind in ("heading", "margin") and not own.endswith(".")
     for sentence in [(0, len(own))] if is_title else sentence_spans(own):
         for start, end in short_spans(own, *sentence):
-            kind = "heading" if is_title else "sentence"
-            yield Passage((part.start + start, part.start + end), own[start:end], kind, group=group)
+            span = part.start + start, part.start + end
+            yield Passage(span, own[start:end], "heading" if is_title else "sentence", group=group)
 
 
 def telling_columns(part: Part, row: Passage, statement: str) -> list[int]:

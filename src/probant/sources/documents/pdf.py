@@ -21,11 +21,11 @@ _KEEP_THEIR_HYPHEN = re.compile(
 
 
 def read_pdf(data: bytes, opening_only: bool) -> Content:
-    """A file of pictures alone is refused; pages that are pictures among others are listed."""
+    """A file with no text is refused; pages that are pictures among others are listed."""
     reply = read_pages(data, _OPENING_PAGES if opening_only else MAX_PAGES)
     pages = reply.pages
     scanned = [index for index, page in enumerate(pages) if page.is_picture]
-    if scanned and not opening_only and not any(page.blocks for page in pages if not page.is_picture):
+    if not opening_only and not any(p.blocks or p.above or p.below for p in pages if not p.is_picture):
         raise Unreadable("scanned")
     numbers = _printed_numbers(pages)
     has_labels = any(page.label not in ("", str(number)) for number, page in enumerate(pages, 1))

@@ -119,7 +119,7 @@ def _blocks(pieces: list[Piece]) -> list[Block]:
             previous = None
             continue
         block = _opened_by(line, usual, is_low=line.y >= lowest)
-        is_marked = block.kind in ("item", "note", "margin") or _ENTRY.match(line.text)
+        is_marked = block.kind in ("item", "note", "margin") or bool(_ENTRY.match(line.text))
         if previous and block.label and block.kind == "item" and blocks[-1].kind == "text":
             is_marked = not runs_on(previous.text, line.text)  # "...rose by / 12. Then..."
         if previous and not is_marked and blocks[-1].kind != "margin" and _wraps(previous, line, items, index):
