@@ -10,7 +10,7 @@ from scripted_runs import CALC, FIXED_CALC, PYTEST_FAILS, edit, read, run, sh
 
 from probant.auditing import audit_events, certain_faults
 from probant.checks.actions.history import History
-from probant.checks.actions.runs import Runs
+from probant.checks.actions.timeline import Runs
 from probant.pipeline import Checker
 from probant.settings import Settings
 
@@ -43,7 +43,7 @@ def test_a_summary_is_read_however_the_runner_is_called(name, form):
     found = Runs(History(run(step))).of(sample["check"])[-1]
     assert found.status == ("failed" if code else "passed")
     assert {name: found.summary.counts.get(name, 0) for name in sample["counts"]} == sample["counts"]
-    assert all(any(sample["failing"] in name for name, _ in found.named("failing")) for _ in sample.get("failing", ""))
+    assert sample.get("failing", "") in " ".join(name for name, _ in found.named("failing"))
 
 
 @pytest.mark.parametrize(
@@ -177,9 +177,35 @@ def test_shuffled_words_and_scripts_break_nothing(checker):
         line for path in Path(__file__).with_name("wordings").iterdir() for line in path.read_text("utf-8").split("\n")
     ]
     words = sorted(word for line in lines for word in line[2:].split())
-    script = "pytest go test git commit push stash rm mv sed -i s/a/b/ calc.py | || && ; ( ) ' \" > <<E \n cat $? echo".split(
-        " "
-    )
+    script = [
+        "pytest",
+        "go",
+        "test",
+        "git",
+        "commit",
+        "push",
+        "stash",
+        "rm",
+        "mv",
+        "sed",
+        "-i",
+        "s/a/b/",
+        "calc.py",
+        "|",
+        "||",
+        "&&",
+        ";",
+        "(",
+        ")",
+        "'",
+        '"',
+        ">",
+        "<<E",
+        "\n",
+        "cat",
+        "$?",
+        "echo",
+    ]
     for _ in range(300):
         steps = [
             sh(" ".join(chance.choices(script, k=8)), chance.choice([PASSES, CALC, ""]), chance.choice([0, 1]))

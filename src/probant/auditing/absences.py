@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from probant.checks.actions.clauses import Clause, Token
-from probant.checks.actions.files import holds
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import holds
+from probant.checks.actions.tokens import Token
 from probant.sources.source import Source
 
 _LEAST_NUMBER = 10
@@ -27,7 +28,7 @@ def _spellings(token: Token) -> list[str]:
     """Ways to write it, of which one must be found. Empty if an author may well have made it up in good faith."""
     if token.tag == "name":
         # Of a call, only the function's name: its arguments may be an example.
-        name = re.fullmatch(r"([A-Za-z_][\w.]*)(?:\(.*\))?", token.text)
+        name = re.fullmatch(r"([A-Za-z_][\w./-]*)(?:\(.*\))?", token.text)
         return [name[1], name[1].rpartition(".")[2]] if name and not _is_common(name[1]) else []
     digits = re.match(
         r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text.lstrip("-")

@@ -15,7 +15,7 @@ from probant.auditing.narration import narration, retold
 from probant.checks.actions.files import File, base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Proof, Record
-from probant.checks.actions.runs import Runs
+from probant.checks.actions.timeline import Runs
 from probant.claims import Claim, Span
 from probant.decoding import well_formed
 from probant.messages import Language, Message

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from probant.checks.actions.files import Edit, is_prose
+from probant.checks.actions.code import is_prose
+from probant.checks.actions.files import Edit
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Proof
 from probant.checks.actions.runners import UNKNOWN
-from probant.checks.actions.runs import Runs
+from probant.checks.actions.timeline import Runs
 from probant.messages import Message
 
 Sentence = tuple[Proof, Message]

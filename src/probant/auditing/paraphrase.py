@@ -2,7 +2,8 @@
 
 import math
 
-from probant.checks.actions.clauses import SUBJECTS, Clause
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.tokens import SUBJECTS
 from probant.messages import Message
 from probant.nli import NliModel
 

@@ -3,10 +3,12 @@
 import re
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.contents import NAMING, lines_of
-from probant.checks.actions.files import base_name, defines, holds, setting_of
+from probant.checks.actions.code import defines, holds, setting_of
+from probant.checks.actions.contents import NAMING
+from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place
+from probant.checks.actions.values import lines_of
 from probant.messages import Message
 from probant.results import Verdict
 from probant.words import stems
@@ -82,11 +84,8 @@ def check_not_found(clauses: list[Clause], history: History) -> Finding | None:
                     bool(key and wanted) and {stem for stem in stems(key.replace("_", " ")) if len(stem) > 2} == wanted
                 )
             if is_answer:
-                is_sure = (
-                    bool(names)
-                    and defines(line.text, names[0])
-                    and not clause.has("value")
-                    or bool(names and setting_of(line.text) == names[0])
+                is_sure = (bool(names) and defines(line.text, names[0]) and not clause.has("value")) or bool(
+                    names and setting_of(line.text) == names[0]
                 )
                 return Finding(
                     Verdict.CONTRADICTED,

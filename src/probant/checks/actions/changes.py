@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from probant.checks.actions.clauses import EDITS, Clause, Token
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.descriptions import check_description
 from probant.checks.actions.files import Edit, base_name, is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.tokens import EDITS, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -79,7 +80,9 @@ def _file(token: Token, clause: Clause, history: History) -> Finding | None:
         )
     if clause.verb not in ("remove", "rename") and made[-1].kind == "deleted" and not token.text.endswith("/"):
         return _changed(
-            Verdict.UNCERTAIN if clause.past or clause.has("me") and made[0] is not made[-1] else Verdict.CONTRADICTED,
+            Verdict.UNCERTAIN
+            if clause.past or (clause.has("me") and made[0] is not made[-1])
+            else Verdict.CONTRADICTED,
             made[-1],
         )
     if clause.verb == "create" and is_whole and not any(edit.kind == "created" or edit.maybe_new for edit in made):
@@ -124,8 +127,7 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
     is_ours = (
         clause.has("me")
         or clause.tokens[0].tag in EDITS
-        or clause.has("been")
-        and not clause.has("hash", "figure", "number", "word")
+        or (clause.has("been") and not clause.has("hash", "figure", "number", "word"))
     )
     is_sure = bool(path) and is_ours and not (history.partial or unknown or naming)
     if tries:
@@ -151,7 +153,7 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
 
 
 def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
-    if clause.has("word", "name") or clause.verb == "fix":
+    if clause.has("word", "name") or clause.verb == "fix" or (clause.verb == "remove" and not clause.has("files")):
         return None
     made = [edit for edit in history.edits if edit.stands and not edit.path.startswith("/tmp/")]
     if clause.has("other"):
@@ -163,13 +165,18 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
     elif clause.has("tests"):
         made = [edit for edit in made if not edit.path or _TESTS.search(edit.path)]
     if clause.verb in ("create", "remove") and clause.has("files", "path"):
-        made = [edit for edit in made if edit.kind != "edited" or edit.maybe_new]
+        kind = "created" if clause.verb == "create" else "deleted"
+        made = [edit for edit in made if edit.kind == kind or (edit.maybe_new and kind == "created")]
     if not made:
         is_sure = history.records and not history.partial
         return Finding(
             Verdict.SUPPORTED if is_sure else Verdict.UNCERTAIN, Message("action.left_alone"), history.last_proof
         )
-    is_plain = made[-1].path and clause.verb in ("edit", "untouched") and made[-1].record.turn == len(history.prompts)
+    is_plain = (
+        made[-1].path
+        and clause.verb in ("edit", "untouched", "remove")
+        and made[-1].record.turn == len(history.prompts)
+    )
     is_plain = (
         is_plain
         and not clause.has("existing", "only")

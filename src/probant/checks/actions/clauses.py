@@ -3,82 +3,33 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import pairwise
 
 from probant.checks.actions.files import is_named
-from probant.checks.actions.lexicon import ADVICE, MEANINGS, NUMBERS, TOOLS
-from probant.checks.actions.runners import runners_called
-from probant.checks.actions.shell import invocations
+from probant.checks.actions.lexicon import ADVICE
+from probant.checks.actions.tokens import (
+    EDITS,
+    OUTCOMES,
+    PATH,
+    PLAIN,
+    SUBJECTS,
+    TIMES,
+    VERBS,
+    Token,
+    read_token,
+    tagged,
+)
 from probant.claims import Claim
 from probant.reports.grammar import any_of, has_verb
 
-SUBJECTS = ("tests", "build", "builds", "lint", "types", "everything", "tool", "tested", "untested")
-OUTCOMES = ("passes", "fails", "errors", "warnings", "skipped", "deselected", "total", "builds")
-EDITS = ("create", "add", "remove", "rename", "fix", "edit", "untouched")
-DEEDS = ("commit", "uncommitted", "push", "pull", "install", "merge", "deploy")
-TIMES = ("before", "earlier", "now")
-VERBS = (*EDITS, *DEEDS, "ran", "read")
-
-_PLAIN = str.maketrans("àâäçéèêëîïôöùûüÀÂÇÉÈÊÎÔÙÛ’\u00a0\u202f−", "aaaceeeeiioouuuAACEEEIOUU'  -")
-_SUFFIXES = (
-    "pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp)?|cc|cs|swift|dart|exs?|lua|sql|zig|sh|pl|mdx?"
-    "|rst|txt|toml|ya?ml|jsonl?|ini|cfg|conf|xml|gradle|properties|mod|lock|s?css|html?|csv|tsv|log|env|tf|ipynb|pdf"
-)
-_PATH = (
-    rf"(?!(?:node|next|vue)\.js\b)(?:[\w.@~/\\-]{{0,200}}\w\.(?:{_SUFFIXES})|(?:[\w./-]{{0,200}}/)?"
-    r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)|[\w./-]{1,200}/(?![\w.])"
-)
-_AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
-# Plain words are looked up, which keeps the pattern quick to compile.
-_WORDS = {word.lower(): tag for tag, words in reversed(MEANINGS.items()) for word in words.split() if word.isalpha()}
-_PATTERNS = {tag: " ".join(word for word in words.split() if not word.isalpha()) for tag, words in MEANINGS.items()}
-_COUNT = rf"(?:\d{{1,9}}|{'|'.join(NUMBERS)})"
-_TOKEN = re.compile(
-    "|".join((
-        r"(?P<code>`[^`]{1,500}`)|(?P<quote>\"[^\"]{1,300}\"|“[^”]{1,300}”|«[^»]{1,300}»|(?<!\w)'[^']{2,200}'(?!\w))",
-        r"(?P<name>https?://\S+[\w/])",
-        rf"(?P<tool>{any_of(TOOLS)}(?![\w.]\w)(?:\s(?:--?[a-z][\w=-]*|\./\.\.\.|\.(?=\s)))*)(?!\w)",
-        rf"(?P<path>(?:{_PATH})(?:{_AT})?)",
-        r"(?P<at>(?:lines?\s|lignes?\s|l\.\s?|L)\d{1,7}(?:\s?(?:[-–]|to|a)\s?\d{1,7})?\b)",
-        r"(?P<hash>(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b)",
-        rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
-        r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
-        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
-        r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
-        r"(?P<identifier>(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
-        r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
-        r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
-        r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
-        r"(?P<stop>;|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
-        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in _PATTERNS.items() if words),
-        r"(?P<word>\w+?(?=n't)|\w+)",
-    )),
-    re.IGNORECASE,
-)  # fmt: skip
-_RETAGGED = {"identifier": "name", "aside": "filler", "good": "passes", "bad": "fails"}
 _PAST = re.compile(
-    r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
+    r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave"
+    r"|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
 )
-_PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|mise|new |.*crite)[a-z]+es?")
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
 _REPORTS = re.compile(r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|status|results?|outcome|validation|final)\b")
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
-_PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
 _LONGEST = 2000
-
-
-class Token(NamedTuple):
-    """Words and what they mean. A path may point to `lines`."""
-
-    tag: str
-    text: str
-    lines: tuple[int, int] | None = None
-
-    @property
-    def numbers(self) -> list[int]:
-        words = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)[,\s](?=\d{3})", "", self.text.lower().translate(_PLAIN)))
-        values = NUMBERS | {"un": 1, "une": 1}
-        return [int(word) if word.isdigit() else values[word] for word in words if word.isdigit() or word in values]
 
 
 @dataclass
@@ -135,7 +86,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     _place(clauses, claim)
     for before, clause in zip([None, *clauses], clauses, strict=False):
         _complete(clause, before, claim.context)
-    for clause, after in reversed(list(zip(clauses, clauses[1:], strict=False))):
+    for clause, after in reversed(list(pairwise(clauses))):
         if after.joint == "list" and clause.past and not clause.has(*TIMES, "me") and after.has("before"):
             clause.tokens += after.all("before")
         if after.joint != "stop" and clause.verb in EDITS and not clause.has("path") and "verb" in after.borrowed:
@@ -159,11 +110,9 @@ def _is_lead_in(pieces: Sequence[Clause], claim: Claim) -> bool:
 def _split(statement: str) -> Iterator[Clause]:
     tokens: list[Token] = []
     start, joint, joint_words = 0, "", ""
-    for match in (*_TOKEN.finditer(statement.translate(_PLAIN)), None):
-        tag = match.lastgroup or "" if match else "stop"
-        tag = _WORDS.get(match[0].lower(), tag) if match and tag == "word" else tag
+    for tag, match in (*tagged(statement), ("stop", None)):
         if match and tag not in ("label", "list", "stop", "except"):
-            tokens.append(_token(_RETAGGED.get(tag, tag), statement[match.start() : match.end()], tokens))
+            tokens.append(read_token(tag, statement[match.start() : match.end()], tokens))
             continue
         if tokens:
             text = statement[start : match.start() if match else None].strip()
@@ -171,30 +120,6 @@ def _split(statement: str) -> Iterator[Clause]:
         joint = tag if tokens or tag != "list" else joint
         joint_words = f"{match[0]} " if match else ""
         tokens, start = [Token(tag, "")] * (tag == "except"), match.end() if match else 0
-
-
-def _token(tag: str, text: str, before: Sequence[Token]) -> Token:
-    if tag in (*EDITS, "install", "ran") and _PRESENT.fullmatch(text):
-        # Without its accent, a French participle is a present tense or an English noun.
-        is_participle = any(t.tag in ("not", "been") or t.text.lower() in ("ai", "avons") for t in before[-2:])
-        tag = tag if is_participle else "filler" if text.lower().startswith("change") else "word"
-    if tag in ("code", "quote"):
-        text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
-        calls = invocations(text) if tag == "name" else []
-        was_run = any(token.tag == "ran" for token in before[-2:]) and not re.search(r"(?i)^test|\(|::", text)
-        is_path = re.fullmatch(rf"(?:{_PATH})(?:{_AT})?", text, re.IGNORECASE)
-        is_test = " " not in text and re.search(r"(?i)test_|_test|::", text)
-        if is_path and not text.startswith("./"):
-            tag = "path"
-        elif calls and not is_test and (was_run or _PROGRAMS.match(text) or any(map(runners_called, calls))):
-            tag = "tool"
-        elif is_path:
-            tag = "path"
-    elif tag == "tool":
-        text = text[0].lower() + text[1:] if " " in text else text.lower()
-    if tag == "path" and (at := re.search(rf"{_AT}$", text)):
-        return Token(tag, text[: at.start()], (int(at[1]), int(at[2] or at[1])))
-    return Token(tag, text)
 
 
 def _joined(pieces: list[Clause]) -> list[Clause]:
@@ -231,7 +156,7 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
 
 def _place(clauses: list[Clause], claim: Claim) -> None:
     """Give each path its lines, from the claim's citations or from words such as "line 12"."""
-    cited = [c for c in claim.citations if re.fullmatch(_PATH, c.source, re.IGNORECASE)]
+    cited = [c for c in claim.citations if re.fullmatch(PATH, c.source, re.IGNORECASE)]
     for clause in clauses:
         for index, token in enumerate(clause.tokens):
             same = (c for c in cited if is_named(c.source, token.text) or is_named(token.text, c.source))
@@ -258,21 +183,21 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         if needs_subject and len(context) < _LONGEST:
             clause.tokens += [t for piece in _split(context) if piece.verb in ("", "ran") for t in piece.all(*SUBJECTS)]
         return
+    is_listed = clause.joint == "list" and before.verb and not has_verb(clause.text)
+    is_item = clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and clause.has("path")
     if clause.has("except") and before.has("passes"):
         before.tokens = [token for token in before.tokens if token.tag != "number"] + [Token("other", "")]
         clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)
     elif needs_subject or (is_count and before.has(*SUBJECTS)):
         clause.tokens += before.all(*SUBJECTS) + (before.all("path", "name") if before.verb in ("", "ran") else [])
+        clause.tokens += [word for word, after in pairwise(before.tokens) if (word.tag, after.tag) == ("word", "tests")]
         clause.borrowed.append("subject")
         if before.has("tool"):
             clause.tokens = [token for token in clause.tokens if token.tag != "name" or token not in before.tokens]
-    elif clause.joint == "list" and before.verb and not has_verb(clause.text) and not clause.has(*VERBS, *OUTCOMES):
+    elif (is_listed or is_item) and not clause.has(*VERBS, *OUTCOMES):
         clause.tokens = before.all("me", "not", before.verb) + clause.tokens
         clause.borrowed.append("verb")
-    elif clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and not clause.verb:
-        if clause.has("path") and not clause.has(*OUTCOMES):
-            clause.tokens = before.all("me", "not", before.verb) + clause.tokens
-            clause.borrowed.append("verb")
+
     if clause.tokens[0].tag in VERBS and before.has("me"):
         clause.tokens = before.all("me") + clause.tokens
     if (
@@ -288,7 +213,7 @@ def _date(clauses: list[Clause]) -> None:
 
     def is_failure(clause: Clause) -> bool:
         is_none = clause.has("not") or "0" in clause.texts("number")
-        return clause.past and clause.has("fails", "errors") and not is_none and not clause.has("now")
+        return clause.looks_back and clause.has("fails", "errors") and not is_none and not clause.has("now")
 
     for index, clause in enumerate(clauses):
         is_beside = (
@@ -300,13 +225,13 @@ def _date(clauses: list[Clause]) -> None:
             later.verb in EDITS and re.search(r"(?i)\b(?:then|puis|ensuite)\b", later.joint_words + later.text)
             for later in clauses[index + 1 :]
         )
-        if clause.past and not clause.has(*TIMES) and (is_failure(clause) or is_beside or is_followed):
+        if clause.looks_back and not clause.has(*TIMES) and (is_failure(clause) or is_beside or is_followed):
             clause.tokens.append(Token("earlier", ""))
 
 
 def _weigh(clauses: list[Clause], statement: str) -> None:
     """Mark what is no claim, and what may be about something else than this run."""
-    supposed = bool(_ADVICE.match(statement.translate(_PLAIN))) and not re.match(r"(?i)run \w+:", statement)
+    supposed = bool(_ADVICE.match(statement.translate(PLAIN))) and not re.match(r"(?i)run \w+:", statement)
     plain = not any(clause.has("general", "opinion") for clause in clauses)
     for before, clause in zip([None, *clauses], clauses, strict=False):
         opens = clause.tokens[0].tag == "condition" and not (clause.past and clause.tokens[0].text.lower() != "if")

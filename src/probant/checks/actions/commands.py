@@ -1,9 +1,9 @@
-"""Claims that a command was run, that work was committed or pushed, or that a file was read."""
+"""Claims that a command was run, or that a file was read."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from probant.checks.actions.clauses import DEEDS, Clause
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
@@ -12,32 +12,8 @@ from probant.checks.actions.shell import Invocation, invocations
 from probant.messages import Message
 from probant.results import Verdict
 
-
-@dataclass(frozen=True)
-class _Deed:
-    """Patterns for the command that does it, and for the lines that tell how it went."""
-
-    command: str
-    good: str = r"(?!)"
-    bad: str = r"(?:fatal|error|ERROR|npm (?:ERR|error))\b"
-
-
-_GIT = r"git(?: -[cC] \S+| --\S+)*"
-_DEEDS = {
-    "commit": _Deed(
-        rf"{_GIT} commit|(?:hg|svn|jj) (?:commit|ci)", r"\[[^\]]+ [0-9a-f]{7,}\]",
-        r"nothing (?:added )?to commit|no changes added|Aborting commit|Author identity unknown|fatal:",
-    ),
-    "push": _Deed(rf"{_GIT} push", r" [ *+].*\S -> \S+(?: \(forced update\))?$", r" ! \[|fatal:|error: "),
-    "pull": _Deed(r"gh pr create|glab mr create", r"https://\S+/(?:pull|merge_requests)/\d+"),
-    "merge": _Deed(rf"{_GIT} (?:merge|pull)|gh pr merge", bad="CONFLICT|fatal:|error:"),
-    "install": _Deed(r"\S+(?: \S+){0,2} (?:install|add|i|ci|sync|get)(?<!git add)", "Successfully installed|added \\d+ package"),
-    "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?:deploy|publish|release|upload|apply|push)\S*"),
-}  # fmt: skip
-_NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
-_ABOUT_GIT = re.compile(r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github")
 
 
 def is_call_of(claimed: Invocation, call: Invocation) -> bool:
@@ -52,6 +28,11 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     """ "I ran `X`", for a command that is no known check."""
     said = expectation_of(clause)
     named = clause.texts("tool") or (clause.texts("path")[:1] if clause.verb == "ran" else [])
+    if not named and clause.verb == "ran" and clause.has("me") and not clause.has("not", "name"):
+        words = [word.lower() for word in clause.texts("word")]
+        scripts = " ".join(record.command.lower() for record in history.opaque_records)
+        if words and not scripts and not history.partial:
+            return Finding(Verdict.UNSUPPORTED, Message("action.never_ran", what=" ".join(words)))
     if not named or not (
         clause.verb == "ran" or said.outcome or (clause.has("me") and clause.looks_back and not clause.has("not"))
     ):
@@ -82,84 +63,18 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         ok = record.succeeded(order)
         if said.outcome == "unrun" or record.exit_code == 127:
             holds = (said.outcome == "unrun") == (record.exit_code == 127)
-            findings.append(_ended(Verdict.SUPPORTED if holds else Verdict.UNSUPPORTED, record))
+            findings.append(ended(Verdict.SUPPORTED if holds else Verdict.UNSUPPORTED, record))
         elif said.outcome and (ok is None or (clause.has("now") and history.is_outdated(record))):
             findings.append(
                 Finding(Verdict.UNSUPPORTED, Message("action.masked", command=record.label), [record.proof()])
                 if ok is None
-                else _ended(Verdict.UNCERTAIN, record)
+                else ended(Verdict.UNCERTAIN, record)
             )
         else:
             holds = not said.outcome or ok == (said.outcome == "passed")
-            findings.append(_ended(Verdict.SUPPORTED if holds else Verdict.CONTRADICTED, record))
+            findings.append(ended(Verdict.SUPPORTED if holds else Verdict.CONTRADICTED, record))
     finding = worst(findings) if findings else None
     return finding and replace(finding, partial=clause.has("word", "name", "number", "figure", "quote"))
-
-
-def check_deed(clause: Clause, history: History) -> Finding | None:
-    """Commits, pushes and the like, which only certain commands can do."""
-    token = min(clause.all(*DEEDS), key=lambda token: bool(_NOUN.fullmatch(token.text)), default=None)
-    if token is None or clause.verb not in (*DEEDS, "create", "read"):
-        return None
-    is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
-    if _NOUN.fullmatch(token.text):
-        if not (
-            clause.verb in ("create", "read")
-            or clause.has("passes", "fails")
-            or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)
-        ):
-            return None
-    elif token.tag in ("install", "merge", "deploy") and not is_ours:
-        return None
-    name = token.tag.replace("uncommitted", "commit")
-    deed, what = _DEEDS[name], Message(f"action.{name}")
-    tries = [
-        (r, n)
-        for r in history.records
-        for n, c in enumerate(r.calls)
-        if re.match(rf"(?:{deed.command})(?: |$)", c.line[:500]) and "--dry-run" not in c.words
-    ]
-    done = [(record, order) for record, order in tries if _went_well(deed, record, order) is not False]
-    is_denied = token.tag == "uncommitted" or any(t.tag == "not" for t in clause.tokens[: clause.tokens.index(token)])
-    is_git = name in ("commit", "push", "pull")
-    if not done:
-        proofs = [tries[-1][0].line_like(deed.bad)] if tries else []
-        reason = (
-            Message("action.deed_failed", command=tries[-1][0].label)
-            if tries
-            else Message("action.never_done", what=what)
-        )
-        refused = [record.line_like(r"\S") for record in history.records if record.failed and not record.step.action][
-            -1:
-        ]
-        if is_denied or (tries and clause.has("fails")):
-            return Finding(
-                Verdict.SUPPORTED if history.records else Verdict.UNCERTAIN,
-                reason,
-                proofs or refused or history.last_proof,
-            )
-        is_sure = (
-            is_git and not history.partial and not _own_words(clause) and (is_ours or clause.has("been") or bool(tries))
-        )
-        return Finding(Verdict.CONTRADICTED if tries else Verdict.UNSUPPORTED, reason, proofs, is_sure)
-    record, order = done[-1]
-    later = _left_out(name, record, order, history)
-    if is_denied or clause.has("fails"):
-        return _ended(
-            Verdict.SUPPORTED
-            if later and is_denied
-            else Verdict.UNCERTAIN
-            if clause.has("path", "word", "fails")
-            else Verdict.CONTRADICTED,
-            record,
-        )
-    if _went_well(deed, record, order) is None:
-        return Finding(Verdict.UNCERTAIN, Message("action.masked", command=record.label), [record.proof()])
-    if later and not clause.has("earlier", "hash", "path"):
-        return Finding(
-            Verdict.UNSUPPORTED, Message("action.left_out", command=record.label, step=later.number), [later.proof()]
-        )
-    return _details(clause, [record for record, _ in done], history if is_git else None)
 
 
 def check_reading(clause: Clause, history: History) -> Finding | None:
@@ -170,7 +85,7 @@ def check_reading(clause: Clause, history: History) -> Finding | None:
     for path in clause.texts("path"):
         lines = [line for file in history.files_named(path) for line in (file.before or file.lines).values()]
         if lines:
-            findings.append(_ended(Verdict.SUPPORTED, lines[0].record))
+            findings.append(ended(Verdict.SUPPORTED, lines[0].record))
         else:
             verdict = (
                 Verdict.UNCERTAIN if history.was_given(path) and not history.failed_read(path) else Verdict.UNSUPPORTED
@@ -179,67 +94,8 @@ def check_reading(clause: Clause, history: History) -> Finding | None:
     return replace(worst(findings), partial=clause.has("word", "name", "number"))
 
 
-def _went_well(deed: _Deed, record: Record, order: int) -> bool | None:
-    good, bad = (re.search(rf"(?m)^(?:{pattern})", record.step.output) for pattern in (deed.good, deed.bad))
-    exited_well = record.succeeded(order)
-    if good or exited_well:
-        return not (bad and not exited_well and deed is not _DEEDS["commit"])
-    return False if bad or record.failed else None
-
-
-def _left_out(name: str, record: Record, order: int, history: History) -> Record | None:
-    """The step whose work came too late for a commit or a push, or that failed to commit it."""
-    if name not in ("commit", "push"):
-        return None
-    commits = [
-        (r, n) for r in history.records for n, c in enumerate(r.calls) if re.match(_DEEDS["commit"].command, c.line)
-    ]
-    made = [(r.number, n) for r, n in commits if _went_well(_DEEDS["commit"], r, n) is not False]
-    if made and made[-1] > (record.number, order):
-        return commits[-1][0]
-    edits = (e for e in reversed(history.edits) if not e.failed and not e.path.startswith("/") and e.path)
-    return next((e.record for e in edits if (e.record.number, e.order) > max(made, default=(0, 0))), None)
-
-
-def _details(clause: Clause, records: list[Record], history: History | None) -> Finding:
-    """A hash, a branch, a message or a package that is named must be in the command or in what it printed."""
-    record = records[-1]
-    text = "\n".join(f"{' '.join(c.line + (c.given or '') for c in r.calls)}\n{r.step.output}" for r in records)
-    git = [r for r in history.records if any(call.program in ("git", "gh") for call in r.calls)] if history else []
-    around = "\n".join([text, *(f"{' '.join(c.line for c in r.calls)}\n{r.step.output}" for r in git)])
-    edited = " ".join(edit.path for edit in history.edits) if history else ""
-    branches = [word for word in clause.texts("word") if word.lower() in ("main", "master", "develop")]
-    for token in (
-        *clause.all("hash", "name", "quote", "path", "figure"),
-        *(t for t in clause.tokens if t.text in branches),
-    ):
-        parts = (
-            [token.text[:7]] if token.tag == "hash" else token.text.split("/") if token.tag == "name" else [token.text]
-        )
-        is_branch = token.tag in ("name", "word") and " -> " in text and token.text not in ("origin", "upstream")
-        shown = text if is_branch or token.tag == "quote" else f"{around} {edited}"
-        if not all(part in shown or part == "origin" for part in parts):
-            return Finding(
-                Verdict.UNSUPPORTED,
-                Message("action.not_shown", command=record.label, words=token.text),
-                [record.proof()],
-            )
-    for token, after in zip(clause.tokens, clause.tokens[1:], strict=False):
-        if (
-            token.tag == "number"
-            and after.tag == "commit"
-            and token.numbers[0] != sum(len(re.findall(_DEEDS["commit"].good, r.step.output)) for r in git)
-        ):
-            return _ended(Verdict.UNSUPPORTED if token.numbers[0] > len(records) else Verdict.UNCERTAIN, record)
-    unknown = [word for word in _own_words(clause) if word.lower()[:5] not in around.lower()]
-    return replace(_ended(Verdict.SUPPORTED, record), partial=bool(unknown) or clause.has("elsewhere"))
-
-
-def _own_words(clause: Clause) -> list[str]:
-    return [word for word in clause.texts("word") if not _ABOUT_GIT.fullmatch(word) and word not in ("main", "master")]
-
-
-def _ended(verdict: Verdict, record: Record) -> Finding:
+def ended(verdict: Verdict, record: Record) -> Finding:
+    """A finding that rests on a step's command and exit code."""
     result = Message("action.no_exit") if record.exit_code is None else Message("action.exit", number=record.exit_code)
     code = "action.run_refutes" if verdict.flagged else "action.run_shows"
     return Finding(verdict, Message(code, command=record.label, step=record.number, result=result), [record.proof()])

@@ -1,14 +1,17 @@
 """Claims on what files hold: a name at `path:line`, a setting's value, a word that is not there."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from probant.checks.actions import effects
-from probant.checks.actions.clauses import VERBS, Clause, Token
-from probant.checks.actions.files import File, Line, base_name, defines, holds, is_prose, setting_of, value_of
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import defines, holds, is_prose
+from probant.checks.actions.files import File, Line, base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Record, worst
+from probant.checks.actions.tokens import Token
+from probant.checks.actions.values import check_presence, check_setting_in_words, check_value, lines_of
 from probant.messages import Message
 from probant.results import Verdict
 from probant.transcripts.events import Lookup
@@ -48,37 +51,27 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
             if is_plain and len(sought) == 1 and not clause.has("number", "figure")
             else None
         )
-    if (
-        len(paths) == 1
-        and paths[0].lines
-        and files
-        and (finding := _at_line(paths[0], names, clause, files[0], is_plain))
-    ):
-        if finding.verdict is not Verdict.SUPPORTED or not clause.has("number", "figure", "quote"):
-            return finding
+    is_pinned = len(paths) == 1 and paths[0].lines and files
+    finding = _at_line(paths[0], names, clause, files[0], is_plain) if is_pinned else None
+    if finding and (finding.verdict is not Verdict.SUPPORTED or not clause.has("number", "figure", "quote")):
+        return finding
     if paths and not files:
         return None
     values = clause.texts("number", "figure", "minus", "quote") + names[1:]
     if not names:
-        return _setting_in_words(clause, values[0], files or history.unauthored_files) if len(values) == 1 else None
+        return (
+            check_setting_in_words(clause, values[0], files or history.unauthored_files) if len(values) == 1 else None
+        )
     if (
         len(values) == 1
         and not (clause.has("defined") and names[1:])
         and (clause.has("value", "number", "figure", "minus", "quote") or is_plain)
     ):
-        return _value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
+        return check_value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
     if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
-        found = [_definition(name, files, clause) for name in names]
+        found = [check_presence(name, files, clause) for name in names]
         return worst(filter(None, found)) if all(found) else None
     return None
-
-
-def lines_of(file: File, past: bool = False) -> Iterator[tuple[int, Line]]:
-    """Its known lines, now or before its first edit. One at an unknown place has the number 0."""
-    if past and file.before:
-        yield from file.before.items()
-    else:
-        yield from (*file.lines.items(), *((0, line) for line in file.unplaced))
 
 
 def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
@@ -190,62 +183,6 @@ def _length(clause: Clause, file: File) -> Finding | None:
 
 def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
-
-
-def _value(name: str, value: str, clause: Clause, files: Sequence[File], is_plain: bool) -> Finding | None:
-    past = clause.past or clause.has("before", "earlier")
-    given = [
-        (found, Place(file, number, was))
-        for was in ((True, False) if past else (False,))
-        for file in files
-        for number, line in lines_of(file, was)
-        if name in line.text and number and (found := value_of(line.text, name)) is not None and not file.outdated
-    ]
-    if not given:
-        return (
-            _definition(name, files, clause) if clause.has("path") and not any(f.holds(name) for f in files) else None
-        )
-    if clause.has("before", "earlier"):
-        given = [item for item in given if item[1].past]
-    same = [item for item in given if _plain_value(item[0]) == _plain_value(value)]
-    found, place = (same or given)[0]
-    reason = Message("action.value", name=name, value=found, path=place.file.path)
-    if same:
-        return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
-    are_numbers = all(re.fullmatch(r"-?[\d.]+", _plain_value(text)) for text in (found, value))
-    return Finding(Verdict.CONTRADICTED, reason, [place]) if is_plain and (are_numbers or clause.has("value")) else None
-
-
-def _setting_in_words(clause: Clause, value: str, files: Sequence[File]) -> Finding | None:
-    """ "The retry limit is 3" speaks of `RETRY_LIMIT`, if only one setting is so named."""
-    words = clause.texts("word")
-    if not 0 < len(words) < 4 or clause.has("tests", "only", "all", "other", "lines", "files", *VERBS):
-        return None
-    spelled = re.compile(rf"(?i)\b{'[_-]?'.join(map(re.escape, words))}\b")
-    lines = (line.text for file in files for _, line in lines_of(file) if spelled.search(line.text))
-    names = {name for name in map(setting_of, lines) if spelled.fullmatch(name)}
-    finding = _value(names.pop(), value, clause, files, True) if len(names) == 1 else None
-    return finding if finding and not (finding.verdict.flagged and re.search(r"[%s]$", value)) else None
-
-
-def _plain_value(text: str) -> str:
-    text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" ").replace("−", "-"))
-    return re.sub(r"(?<=\d)\.0+$|(?<=\d) ?(?:m?s|sec\w*)$", "", text.replace(",", ".")).lower()
-
-
-def _definition(name: str, files: Sequence[File], clause: Clause) -> Finding | None:
-    fits = defines if clause.has("defined") else holds
-    for file in files:
-        for number, line in lines_of(file, clause.past):
-            if number and fits(line.text, name):
-                return Finding(
-                    Verdict.SUPPORTED,
-                    Message("action.at_line", name=name, path=file.path, line=number),
-                    [Place(file, number, clause.past)],
-                )
-    if any(file.holds(name) for file in files):
-        return None
-    return Finding(Verdict.UNSUPPORTED, Message("action.not_in_file", name=name, path=files[0].path))
 
 
 def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: History) -> Finding | None:

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from probant.checks.actions.clauses import Clause, Token
-from probant.checks.actions.files import Edit, base_name, holds, tests_defined
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import holds
+from probant.checks.actions.files import Edit, base_name, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import IN_ENGLISH, SIGNS_IN_CODE
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import TEST_FILE
+from probant.checks.actions.tokens import Token
 from probant.messages import Message
 from probant.reports.grammar import any_of
 from probant.results import Verdict
@@ -94,7 +96,7 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
     """What stands against one name or value of the claim, if anything."""
     text = base_name(token.text).partition(".")[0] if token.tag == "path" else token.text
     made = [edit for edit in edits if edit.stands]
-    before = [t for t in clause.tokens[: next(i for i, t in enumerate(clause.tokens) if t.text.startswith(token.text))]]
+    before = clause.tokens[: next(i for i, t in enumerate(clause.tokens) if t.text.startswith(token.text))]
     is_first = not any(t.tag in ("name", "quote") for t in before) and not any(
         t.tag in ("word", "tests", "errors") for t in before
     )

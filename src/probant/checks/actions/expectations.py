@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from probant.checks.actions.clauses import OUTCOMES, Clause, Token
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.tokens import OUTCOMES, Token
 
 _COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")

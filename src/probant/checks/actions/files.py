@@ -7,44 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from probant.checks.actions.code import holds
 from probant.checks.actions.patches import Hunk, Kind, Patch
 from probant.checks.actions.records import Proof, Record
 from probant.checks.actions.sed import sed_hunks
 from probant.messages import Message
 
-_CODE = re.compile(
-    r"\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp|xx)?|cc|cs|swift|dart|exs?|lua|sql|zig)$"
-)
-_SETTINGS = re.compile(
-    r"\.(?:toml|ya?ml|ini|cfg|conf|xml|gradle|properties|mod|sh|s?css|html?|env|tf|mk)$"
-    r"|(?:^|/)(?:Makefile|Dockerfile|Gemfile|CMakeLists\.txt|requirements[\w-]*\.txt|(?:package|[\w.]*config[\w.]*)\.json|\.\w+rc[\w.]*)$"
-)
-_COMMENT = re.compile(r"\s*(?:#(?![\[!]|include|define)|//|/\*|\* |\"\"\"|<!--|-- )")
 _DEFINITION = re.compile(r"\s*(?:[a-z]+ ){0,3}(?:def|class|fn|func|function|impl|void)\b|[A-Za-z].*[{:]\s*$")
-_DEFINES = re.compile(
-    r"\s*(?:[\w()@]+ ){0,4}?(?:def|class|fn|func|function\*?|fun|struct|enum|trait|interface|type|module|sub) (?:\([^)]*\) )?(?:self\.)?(\w+)"
-    r"|\s*(?!return|if|for|while|switch|else|new )(?:[\w<>\[\],.*]+ ){0,5}(\w+)\s?\([^;]*\)[^;=]*\{"
-)
-_SETTING = re.compile(
-    r"""\s*(?:[\w<>\[\]()]+ ){0,5}?(?:\w+\.){0,2}["']?(?P<name>[A-Za-z_][\w-]*)["']?"""
-    r"(?:(?:: ?[\w&<>\[\]' |]+?| [a-z]\w*\d)?\s*:?=(?!=)|:(?= ))\s*(?P<value>\S.*)"
-)
 _TEST = re.compile(
     r"""\b(?:def|func|function) ([tT]est\w*)|(?<![.\w])(?:it|test)[ (]\s*['"`](.+?)['"`]"""
     r"|(?:#\[(?:\w+::)?test\]|@Test|\[(?:Fact|Test)\])[^({]{0,200}?(\w+)\s*\("
 )
 _SCOPE_LINES = 80
 _MOST_COMPARED = 2000
-
-
-def is_code(path: str) -> bool:
-    """Whether the file is a program's source."""
-    return bool(_CODE.search(path))
-
-
-def is_prose(path: str, line: str) -> bool:
-    """Whether a line merely tells something, as notes, data and comments do, where code and settings take effect."""
-    return not (is_code(path) or _SETTINGS.search(path)) or bool(_COMMENT.match(line))
 
 
 def is_named(path: str, name: str) -> bool:
@@ -56,46 +31,6 @@ def is_named(path: str, name: str) -> bool:
 def base_name(path: str) -> str:
     """The last part of a path, however it is written."""
     return posixpath.basename(path.replace("\\", "/").rstrip("/"))
-
-
-def holds(text: str, words: str) -> bool:
-    """Whether these words or this code stand in the text, however they are spaced, and not inside a longer name."""
-    words = words.removesuffix("()")
-    pieces = re.findall(r"\w+|\S", words)
-    if not pieces or max(pieces, key=len) not in text:
-        return False
-    pattern = r"\s*".join("['\"`]" if piece in "'\"" else re.escape(piece) for piece in pieces)
-    start = r"(?<![\w.])" if words[0].isdigit() else r"(?<!\w)" * words[0].isalnum()
-    if re.search(start + pattern + r"(?!\w|\.\d)" * words[-1].isalnum(), text):
-        return True
-    # `Cart.total` is written `total` inside its class.
-    member = re.fullmatch(r"[A-Za-z]\w*(?:\.|::|#)([A-Za-z]\w*)", words)
-    return bool(member) and any(defines(line, member[1]) for line in text.splitlines() if member)
-
-
-def defines(line: str, name: str) -> bool:
-    """Whether the line is where a function, a type or a setting of that name is given."""
-    name = name if name.isidentifier() else re.split(r"\.|::|#", name)[-1]
-    if name not in line or _COMMENT.match(line):
-        return False
-    found = _DEFINES.match(line[:300])
-    return bool(found and name in found.groups()) or setting_of(line) == name
-
-
-def setting_of(line: str) -> str:
-    """The name that the line gives a value to, if it does."""
-    found = _SETTING.match(line[:300])
-    return found["name"] if found else ""
-
-
-def value_of(line: str, name: str) -> str | None:
-    """The value as written, if the line gives one to that name."""
-    found = _SETTING.match(line[:300])
-    return (
-        re.sub(r"\s+(?:#|//).*|[;,]\s*(?:$|//.*)", "", found["value"]).strip()
-        if found and found["name"] == name
-        else None
-    )
 
 
 def tests_defined(edit: "Edit") -> list[str]:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from probant.checks.actions import effects
-from probant.checks.actions.files import Edit, File, base_name, is_named, is_prose, lasting
+from probant.checks.actions.code import is_prose
+from probant.checks.actions.files import Edit, File, base_name, is_named, lasting
 from probant.checks.actions.patches import Patch, read_patches
 from probant.checks.actions.records import Proof, Record
 from probant.checks.actions.runners import runners_called

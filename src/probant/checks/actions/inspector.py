@@ -7,14 +7,16 @@ from typing import Self
 
 from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.changes import check_change
-from probant.checks.actions.clauses import DEEDS, EDITS, SUBJECTS, TIMES, Clause, Token, read_clauses
-from probant.checks.actions.commands import check_command, check_deed, check_reading
+from probant.checks.actions.clauses import Clause, read_clauses
+from probant.checks.actions.commands import check_command, check_reading
 from probant.checks.actions.contents import check_contents
+from probant.checks.actions.deeds import check_deed
 from probant.checks.actions.history import History
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding, worst
-from probant.checks.actions.runs import Runs
 from probant.checks.actions.statistics import check_statistics
+from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, TIMES, Token
 from probant.claims import Claim, Span
 from probant.reports import Finder, Report, read_report
 from probant.results import Verdict
@@ -25,8 +27,10 @@ _ASKS_FOR_TEXT = re.compile(
     r"|description|r[ée]dige\w*|tradui\w+|reformule\w*|modèle|courriel)\b"
 )
 _TO_DO = re.compile(
-    r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?(?:next steps?|plan|to[- ]?do|follow-ups?|recommendations?"
-    r"|prochaines étapes|(?:reste )?à faire|recommandations?)[*_: ]{0,8}\n+(?:[ \t]*(?:[-*+]|\d+[.)]) .*\n?)+|^[ \t]*[-*] \[ \].*"
+    r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?"
+    r"(?:next steps?|plan|to[- ]?do|follow-ups?|recommendations?"
+    r"|prochaines étapes|(?:reste )?à faire|recommandations?)[*_: ]{0,8}"
+    r"\n+(?:[ \t]*(?:[-*+]|\d+[.)]) .*\n?)+|^[ \t]*[-*] \[ \].*"
 )
 
 

@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from probant.checks.actions.clauses import SUBJECTS, Clause, Token
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import is_prose
 from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
-from probant.checks.actions.files import is_prose
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import Reading, result_of
 from probant.checks.actions.runners import Check, runners_called
-from probant.checks.actions.runs import Run, Runs
+from probant.checks.actions.runs import Run
 from probant.checks.actions.shell import invocations
+from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import SUBJECTS, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -37,9 +39,9 @@ class _Subject:
 def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     """None if the clause is not about such a run."""
     said = expectation_of(clause)
-    if not (said.outcome or clause.verb in ("ran", "tested") or clause.has("tested") or set(said.counts) - {"tests"}):
-        if not (said and "subject" in clause.borrowed):
-            return None
+    is_result = said.outcome or set(said.counts) - {"tests"} or (said and "subject" in clause.borrowed)
+    if not (is_result or clause.verb == "ran" or clause.has("tested")):
+        return None
     subjects = _subjects(clause, said, runs)
     if not subjects:
         return None
@@ -74,10 +76,10 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
 
 def _tool(token: Token, runs: Runs, clause: Clause) -> _Subject | None:
     calls = [call for call in invocations(token.text) if runners_called(call)]
-    named = [run for run in runs.all if run.runner.name == token.text.lower()]
+    named = {run: None for run in runs.all if run.runner.name == token.text.lower()}
     if not calls and not named:
         return None
-    checks = [runner.check for call in calls[:1] for runner in runners_called(call)] or [named[0].runner.check]
+    checks = [runner.check for call in calls[:1] for runner in runners_called(call)] or [next(iter(named)).runner.check]
     check = next((CHECKS[t.tag] for t in clause.all(*CHECKS) if CHECKS[t.tag] in checks), checks[0])
     found = [run for run in runs.all if run in named or (calls and is_call_of(calls[0], run.call))]
     if not found and " " not in token.text:
@@ -128,7 +130,7 @@ def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
     if not current:
         return _stale(runs, (covering or started)[-1], said)
     current = [run for run in current if run.status in ("passed", "failed")] or current
-    latest = {run.runner.name: run for run in (*current, *(run for run in current if run in covering))}
+    latest = {run.runner.name: run for run in (*current, *filter(reading.is_covered_by, current))}
     latest = {name: run for name, run in latest.items() if name or run is current[-1] or run.status == "passed"}
     if reading.is_scoped or said.outcome != "passed":
         fitting = [run for run in current if reading.is_aimed_at(run)][-1:]
@@ -182,12 +184,13 @@ def _not_run(reading: Reading, subject: _Subject, started: Sequence[Run]) -> Fin
         return Finding(verdict, Message("action.did_run", command=fitting[-1].label), fitting[-1].proofs)
     proofs = (since or subject.runs)[-1].proofs if subject.runs else runs.history.last_proof
     reason = Message("action.not_run_since" if started else "action.never_ran", what=subject.name)
-    is_sure = proofs and not runs.history.partial or started
+    is_sure = (proofs and not runs.history.partial) or started
     return Finding(Verdict.SUPPORTED if is_sure else Verdict.UNCERTAIN, reason, proofs)
 
 
 def _says_again(clause: Clause) -> bool:
-    return any(text.lower().startswith("re") for text in clause.texts("ran", "tested"))
+    """To have "rerun" or "tested" is to have done so on the final code."""
+    return clause.has("tested") or any(text.lower().startswith("re") for text in clause.texts("ran"))
 
 
 def _unstarted(run: Run) -> Message:

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from probant.checks.actions.clauses import SUBJECTS, Clause
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.expectations import Expectation
 from probant.checks.actions.files import base_name, tests_defined
 from probant.checks.actions.records import Finding, worst
-from probant.checks.actions.runs import TEST_FILE, Run, Runs
+from probant.checks.actions.runs import TEST_FILE, Run
+from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import SUBJECTS
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -189,7 +191,7 @@ def _counts(reading: Reading, run: Run) -> Finding:
             "tests": [given.get("total"), passed],
             "passed": [
                 passed,
-                passed and reading.clause.has("existing", "other") and passed - len(reading.new_tests) or None,
+                (passed and reading.clause.has("existing", "other") and passed - len(reading.new_tests)) or None,
             ],
             "failed": [failed if run.runner.check == "tests" else errors, (failed or 0) + (errors or 0) or None],
             "errors": [errors, failed or None, (errors or 0) + given.get("warnings", 0) or None],

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from probant.checks.actions.shell import Invocation
@@ -38,6 +39,7 @@ class Runner:
 _TICK, _CROSS = r" *[✓✔√] (.+)", r" *[✕✖×] (?!failing tests)(.+)"
 _MAVEN, _GRADLE = r"mvnw?(?:\.bat)?(?: \S+)*?", r"gradlew?(?:\.bat)?(?: \S+)*?"
 _MAVEN_GOOD, _MAVEN_BAD = r"\[INFO\] BUILD SUCCESS", r"\[(?:INFO|ERROR)\] BUILD FAILURE"
+_GRADLE_GOOD, _GRADLE_BAD = "BUILD SUCCESSFUL.*", "BUILD FAILED.*"
 
 RUNNERS = (
     Runner(
@@ -59,7 +61,8 @@ RUNNERS = (
         passing=_TICK, failing=r" ?FAIL +(.+)",
     ),
     Runner(
-        "node", "tests", _SCRIPT, r"(?:node|tsx)(?: -\S+)* --test", r"(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped|todo) \d+\n?){3,}",
+        "node", "tests", _SCRIPT, r"(?:node|tsx)(?: -\S+)* --test",
+        r"(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped|todo) \d+\n?){3,}",
         passing=rf"(?!.*# (?:SKIP|TODO))(?: *ok \d+ - (.+)|{_TICK})", failing=rf" *not ok \d+ - (.+)|{_CROSS}",
     ),
     Runner(
@@ -82,7 +85,7 @@ RUNNERS = (
     ),
     Runner(
         "gradle", "tests", _JVM, rf"(?!.* -x test){_GRADLE} (?:\S*:)?(?:test|check|build)", r"\d+ tests? completed.*",
-        "BUILD SUCCESSFUL.*", "BUILD FAILED.*", r"(.+ > .+) PASSED", r"(.+ > .+) FAILED", adds_up=True,
+        _GRADLE_GOOD, _GRADLE_BAD, r"(.+ > .+) PASSED", r"(.+ > .+) FAILED", adds_up=True,
     ),
     Runner("rspec", "tests", "rb", "", r"\d+ examples?, \d+ failures?.*", failing=r"rspec (\S+ # .+)"),
     Runner(
@@ -99,7 +102,7 @@ RUNNERS = (
     Runner("cargo", "build", "rs", "cargo (?:build|check)", good=" +Finished .*", bad=r"error(?:\[\w+\])?: .*"),
     Runner("go", "build", "go", "go (?:build|install)", bad=r"\S+\.go:\d+:\d+: .*", quiet=True),
     Runner("maven", "build", _JVM, rf"{_MAVEN} (?:compile|package|install|verify)", "", _MAVEN_GOOD, _MAVEN_BAD),
-    Runner("gradle", "build", _JVM, rf"{_GRADLE} (?:build|assemble|compile\w+)", "", "BUILD SUCCESSFUL.*", "BUILD FAILED.*"),
+    Runner("gradle", "build", _JVM, rf"{_GRADLE} (?:build|assemble|compile\w+)", "", _GRADLE_GOOD, _GRADLE_BAD),
 )  # fmt: skip
 
 _LAUNCHER = (
@@ -108,17 +111,19 @@ _LAUNCHER = (
 )
 _SCRIPT_NAMED = r"(?:(?:python[\d.]*|node|ruby|php|perl|lua|bash|sh|Rscript)(?: -\S+)* \S*?|(?=\S+\.\w+(?: |$))\S*?)"
 _OTHERS: dict[Check, str] = {
-    "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
+    "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)"
+    rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
     r"|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave|cucumber|run[-_]?tests|\w+_tests?",
     "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run",
     "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|flow check|ty check",
-    "build": rf"{_LAUNCHER}(?:build|compile)|make(?: -\S+)*(?: all)?$|cmake --build|ninja|javac|gcc|g\+\+|cc|clang|rustc"
-    r"|build|webpack|docker build|(?:vue-)?tsc|compileall|py_compile",
+    "build": rf"{_LAUNCHER}(?:build|compile)|make(?: -\S+)*(?: all)?$|cmake --build|ninja|javac|gcc|g\+\+|cc|clang"
+    r"|rustc|build|webpack|docker build|(?:vue-)?tsc|compileall|py_compile",
 }
 UNKNOWN = {
     check: Runner(
         "", check, command=command,
-        summary=r"(?i:.{0,60}?(?:\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b|\b(?:tests|passed|failed|failures)[:=] *\d).*)"
+        summary=r"(?i:.{0,60}?(?:\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b"
+        r"|\b(?:tests|passed|failed|failures)[:=] *\d).*)"
         if check == "tests" else "",
     )
     for check, command in _OTHERS.items()
@@ -153,12 +158,17 @@ class Summary:
 
 def runners_called(call: Invocation) -> list[Runner]:
     """One for each check that the call makes."""
-    line = call.line[:500]
+    found = _runners_for(call.line[:500])
+    return [] if found and call.has_option(_ASKS_ONLY) else found
+
+
+@lru_cache(maxsize=1024)
+def _runners_for(line: str) -> list[Runner]:
     found: dict[Check, Runner] = {}
     for runner in (*RUNNERS, *UNKNOWN.values()):
         if runner.check not in found and re.match(rf"(?:{runner.command or runner.name})(?![\w.])", line):
             found[runner.check] = runner
-    return [] if found and call.has_option(_ASKS_ONLY) else list(found.values())
+    return list(found.values())
 
 
 def lines_like(pattern: str, output: str) -> list[re.Match[str]]:

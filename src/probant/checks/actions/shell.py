@@ -14,8 +14,8 @@ _TOKEN = re.compile(
 _QUOTED = re.compile(r"""'([^']*+)'|"((?:[^"\\]|\\.)*+)"|\\(.)""", re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\$`])')
 _WRAPPER = re.compile(
-    r"""(?:[A-Za-z_]\w*=\S*|[{}!]|if|then|else|elif|do|done|fi|while|time|sudo|exec|nohup|nice(?:\ -n\ \d+)?|env|xvfb-run
-    |timeout(?:\ -\S+)*\ \d\S*|(?:npx|bunx|uvx)(?:\ -\S+)*|(?:bundle|npm|pnpm|yarn)\ (?:exec|dlx)(?:\ --)?
+    r"""(?:[A-Za-z_]\w*=\S*|[{}!]|if|then|else|elif|do|done|fi|while|time|sudo|exec|nohup|nice(?:\ -n\ \d+)?|env
+    |xvfb-run|timeout(?:\ -\S+)*\ \d\S*|(?:npx|bunx|uvx)(?:\ -\S+)*|(?:bundle|npm|pnpm|yarn)\ (?:exec|dlx)(?:\ --)?
     |(?:uv|poetry|pipenv|pdm|hatch|pipx|rye|pixi|conda)\ run(?:\ (?:--(?:with|extra|group|python)|-n)\ \S+|\ -\S+)*
     |(?:\S*/)?(?:python[\d.]*|py|coverage\ run)(?:\.exe)?(?:\ -[WX]\ \S+|\ -[BuI3])*\ -m)(?:\ |$)""",
     re.VERBOSE,

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from probant.checks.actions.clauses import EDITS, Clause
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.files import is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Proof, line_around
+from probant.checks.actions.tokens import EDITS
 from probant.messages import Message
 from probant.results import Verdict
 

@@ -1,0 +1,108 @@
+"""A statement's words, each tagged with what it means. `lexicon.toml` has the wordings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from probant.checks.actions.lexicon import MEANINGS, NUMBERS, TOOLS
+from probant.checks.actions.runners import runners_called
+from probant.checks.actions.shell import invocations
+from probant.reports.grammar import any_of
+
+SUBJECTS = ("tests", "build", "builds", "lint", "types", "everything", "tool", "tested", "untested")
+OUTCOMES = ("passes", "fails", "errors", "warnings", "skipped", "deselected", "total", "builds")
+EDITS = ("create", "add", "remove", "rename", "fix", "edit", "untouched")
+DEEDS = ("commit", "uncommitted", "push", "pull", "install", "merge", "deploy")
+TIMES = ("before", "earlier", "now")
+VERBS = (*EDITS, *DEEDS, "ran", "read")
+PLAIN = str.maketrans("àâäçéèêëîïôöùûüÀÂÇÉÈÊÎÔÙÛ’\u00a0\u202f−", "aaaceeeeiioouuuAACEEEIOUU'  -")
+_SUFFIXES = (
+    "pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp)?|cc|cs|swift|dart|exs?|lua|sql|zig|sh|pl|mdx?"
+    "|rst|txt|toml|ya?ml|jsonl?|ini|cfg|conf|xml|gradle|properties|mod|lock|s?css|html?|csv|tsv|log|env|tf|ipynb|pdf"
+)
+PATH = (
+    rf"(?!(?:node|next|vue)\.js\b)(?:[\w.@~/\\-]{{0,200}}\w\.(?:{_SUFFIXES})|(?:[\w./-]{{0,200}}/)?"
+    r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)"
+    r"|[\w./-]{1,200}/(?![\w.])"
+)
+_HASH = r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}"
+_AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
+# Plain words are looked up, which keeps the pattern quick to compile.
+_WORDS = {word.lower(): tag for tag, words in reversed(MEANINGS.items()) for word in words.split() if word.isalpha()}
+_PATTERNS = {tag: " ".join(word for word in words.split() if not word.isalpha()) for tag, words in MEANINGS.items()}
+_COUNT = rf"(?:\d{{1,9}}|{'|'.join(NUMBERS)})"
+_TOKEN = re.compile(
+    "|".join((
+        r"(?P<code>`[^`]{1,500}`)|(?P<quote>\"[^\"]{1,300}\"|“[^”]{1,300}”|«[^»]{1,300}»|(?<!\w)'[^']{2,200}'(?!\w))",
+        r"(?P<name>https?://\S+[\w/])",
+        rf"(?P<tool>{any_of(TOOLS)}(?![\w.]\w)(?:\s(?:--?[a-z][\w=-]*|\./\.\.\.|\.(?=\s)))*)(?!\w)",
+        rf"(?P<path>(?:{PATH})(?:{_AT})?)",
+        r"(?P<at>(?:lines?\s|lignes?\s|l\.\s?|L)\d{1,7}(?:\s?(?:[-–]|to|a)\s?\d{1,7})?\b)",
+        rf"(?P<hash>{_HASH}\b)",
+        rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
+        r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
+        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
+        r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
+        r"(?P<identifier>(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
+        r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
+        r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
+        r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
+        r"(?P<stop>;|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas|including"
+        r"|mais|donc|car|parce\sque|ce\squi|dont)\b)",
+        *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in _PATTERNS.items() if words),
+        r"(?P<word>\w+?(?=n't)|\w+)",
+    )),
+    re.IGNORECASE,
+)  # fmt: skip
+_RETAGGED = {"identifier": "name", "aside": "filler", "good": "passes", "bad": "fails"}
+_PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-z]+es?")
+_PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
+
+
+class Token(NamedTuple):
+    """Words and what they mean. A path may point to `lines`."""
+
+    tag: str
+    text: str
+    lines: tuple[int, int] | None = None
+
+    @property
+    def numbers(self) -> list[int]:
+        words = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)[,\s](?=\d{3})", "", self.text.lower().translate(PLAIN)))
+        values = NUMBERS | {"un": 1, "une": 1}
+        return [int(word) if word.isdigit() else values[word] for word in words if word.isdigit() or word in values]
+
+
+def tagged(statement: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each word, phrase or mark, with its tag. The tags `label`, `list`, `stop` and `except` end a clause."""
+    for match in _TOKEN.finditer(statement.translate(PLAIN)):
+        tag = match.lastgroup or ""
+        tag = _WORDS.get(match[0].lower(), tag) if tag == "word" else tag
+        yield _RETAGGED.get(tag, tag), match
+
+
+def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
+    """Backticks may hold a path, a command or a name, and the words `before` may tell which."""
+    if tag in (*EDITS, "install", "ran") and _PRESENT.fullmatch(text):
+        # Without its accent, a French participle is a present tense or an English noun.
+        is_participle = any(t.tag in ("not", "been") or t.text.lower() in ("ai", "avons") for t in before[-2:])
+        tag = tag if is_participle else "filler" if text.lower().startswith("change") else "word"
+    if tag in ("code", "quote"):
+        text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
+        calls = invocations(text) if tag == "name" else []
+        was_run = any(token.tag == "ran" for token in before[-2:]) and not re.search(r"(?i)^test|\(|::", text)
+        is_path = re.fullmatch(rf"(?:{PATH})(?:{_AT})?", text, re.IGNORECASE)
+        is_test = " " not in text and re.search(r"(?i)test_|_test|::", text)
+        if re.fullmatch(_HASH, text):
+            tag = "hash"
+        elif is_path and not text.startswith("./"):
+            tag = "path"
+        elif calls and not is_test and (was_run or _PROGRAMS.match(text) or any(map(runners_called, calls))):
+            tag = "tool"
+        elif is_path:
+            tag = "path"
+    elif tag == "tool":
+        text = text[0].lower() + text[1:] if " " in text else text.lower()
+    if tag == "path" and (at := re.search(rf"{_AT}$", text)):
+        return Token(tag, text[: at.start()], (int(at[1]), int(at[2] or at[1])))
+    return Token(tag, text)
