@@ -83,8 +83,11 @@ class CellBudget:
         self._left = MAX_CELLS
 
     def spend(self, cells: int) -> None:
+        self.require(cells)
         self._left -= cells
-        if self._left < 0:
+
+    def require(self, cells: int) -> None:
+        if cells > self._left:
             raise Unreadable("too_many_cells", millions=MAX_CELLS // 10**6)
 
 

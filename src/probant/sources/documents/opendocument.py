@@ -92,6 +92,7 @@ class _Reader:
                 if len(cell) and local(cell.tag) == "table-cell" and (value := self._value(cell)):
                     down = int(cell.get(f"{_TABLE}number-rows-spanned", height))
                     across = min(int(cell.get(f"{_TABLE}number-columns-spanned", 1)), 256)
+                    self.budget.require(width * down * across)
                     for repeat in range(width):
                         place(grid, value, (number, column + repeat), (max(1, down), max(1, across)), self.budget)
                 column += width
