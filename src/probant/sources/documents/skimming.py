@@ -18,7 +18,7 @@ from probant.words import fold, words
 
 LONG_CHARACTERS = 300_000
 _STRETCH_CHARACTERS = 2500
-_CONTENDERS = 100
+_CONTENDERS = 40
 _KEPT = 12
 _SEPARATOR = re.compile(r"[.,](?<=\d.)(?:0{1,2}(?!\d)|(?=\d))")  # As stems drop them from a number.
 _SENTENCE_END = re.compile(r"\. |\n")
