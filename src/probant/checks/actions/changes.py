@@ -80,9 +80,7 @@ def _file(token: Token, clause: Clause, history: History) -> Finding | None:
         )
     if clause.verb not in ("remove", "rename") and made[-1].kind == "deleted" and not token.text.endswith("/"):
         return _changed(
-            Verdict.UNCERTAIN
-            if clause.past or (clause.has("me") and made[0] is not made[-1])
-            else Verdict.CONTRADICTED,
+            Verdict.UNCERTAIN if made[0] is not made[-1] else Verdict.CONTRADICTED,
             made[-1],
         )
     if clause.verb == "create" and is_whole and not any(edit.kind == "created" or edit.maybe_new for edit in made):

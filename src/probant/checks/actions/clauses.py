@@ -27,7 +27,9 @@ _PAST = re.compile(
     r"|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
 )
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
-_REPORTS = re.compile(r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|status|results?|outcome|validation|final)\b")
+_REPORTS = re.compile(
+    r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|compte rendu|status|results?|outcome|validation|final)\b"
+)
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
 _LONGEST = 2000
 
@@ -200,6 +202,9 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
 
     if clause.tokens[0].tag in VERBS and before.has("me"):
         clause.tokens = before.all("me") + clause.tokens
+    elif clause.tokens[0].tag in EDITS and clause.joint == "list" and before.has(*EDITS) and before.verb not in EDITS:
+        # Someone else did both, as in "that commit changed a.py and added b.py".
+        clause.tokens.insert(0, Token("word", before.tokens[0].text))
     if (
         not clause.has(*TIMES)
         and clause.joint != "stop"
@@ -213,7 +218,9 @@ def _date(clauses: list[Clause]) -> None:
 
     def is_failure(clause: Clause) -> bool:
         is_none = clause.has("not") or "0" in clause.texts("number")
-        return clause.looks_back and clause.has("fails", "errors") and not is_none and not clause.has("now")
+        is_told = clause.looks_back or ("subject" in clause.borrowed and clauses[0].looks_back)
+        tags = ("passes",) * clause.has("not") if is_none else ("fails", "errors")
+        return is_told and clause.has(*tags) and not clause.has("now")
 
     for index, clause in enumerate(clauses):
         is_beside = (
@@ -225,7 +232,7 @@ def _date(clauses: list[Clause]) -> None:
             later.verb in EDITS and re.search(r"(?i)\b(?:then|puis|ensuite)\b", later.joint_words + later.text)
             for later in clauses[index + 1 :]
         )
-        if clause.looks_back and not clause.has(*TIMES) and (is_failure(clause) or is_beside or is_followed):
+        if not clause.has(*TIMES) and (is_failure(clause) or (clause.looks_back and (is_beside or is_followed))):
             clause.tokens.append(Token("earlier", ""))
 
 

@@ -52,7 +52,9 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
             or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)
         ):
             return None
-    elif token.tag in ("install", "merge", "deploy") and not is_ours:
+    elif token.tag in ("install", "merge", "deploy") and not (
+        is_ours or re.search(r"(?i)\b(?:been|été)\b", clause.text)
+    ):
         return None
     name = token.tag.replace("uncommitted", "commit")
     deed, what = _DEEDS[name], Message(f"action.{name}")

@@ -29,9 +29,8 @@ class _Diff:
     """What some edits come to together: a line that was added and later removed is neither."""
 
     def __init__(self, edits: Sequence[Edit], removes: bool) -> None:
-        added, removed = (
-            Counter(line for e in edits for line in side(e)) for side in (lambda e: e.added, lambda e: e.removed)
-        )
+        added = Counter(line for edit in edits for line in edit.added)
+        removed = Counter(line for edit in edits for line in edit.removed)
         self.added, self.removed = "\n".join((added - removed).elements()), "\n".join((removed - added).elements())
         self.around = "\n".join(line for edit in edits for line in (edit.path, *edit.around))
         self.all = f"{self.added}\n{self.removed}\n{self.around}"
@@ -152,10 +151,11 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Findin
     ]
     if (count and numbers[:1] in ([], [count])) or (clause.has("files") and clause.has("path") and not numbers):
         return []
-    is_unclear = not diff.known or re.search(r"parametrize|\.each|t\.Run" + r"|assert|expect" * (not count), diff.added)
-    is_unclear = is_unclear or (
-        not count and any(re.search(r"(?i)test|spec", edit.path) and edit.added for edit in made)
+    is_table = re.search(r"parametrize|\.each|t\.Run", diff.added)
+    is_other_form = not count and (
+        re.search("assert|expect", diff.added) or any(TEST_FILE.search(e.path) for e in made)
     )
+    is_unclear = not diff.known or is_table or is_other_form
     return [
         Finding(
             Verdict.UNCERTAIN if is_unclear else Verdict.CONTRADICTED,

@@ -24,7 +24,8 @@ from probant.results import Verdict
 _SHORT_REPLY = 3
 _ASKS_FOR_TEXT = re.compile(
     r"(?i)\b(?:draft|sample|ex[ae]mples?|typical|template|translate|rephrase|reword|pretend|imagine|message|e-?mail|note"
-    r"|description|r[ée]dige\w*|tradui\w+|reformule\w*|modèle|courriel)\b"
+    r"|grammar|spelling|orthographe|description|r[ée]dige\w*|tradui\w+|reformule\w*|modèle|courriel)\b"
+    r"|: ['\"«“]"
 )
 _TO_DO = re.compile(
     r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?"

@@ -41,14 +41,15 @@ _TOKEN = re.compile(
         rf"(?P<hash>{_HASH}\b)",
         rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
-        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
+        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b"
+        rf"|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
         r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
-        r"(?P<identifier>(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
+        r"(?P<identifier>(?!typescript)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
         r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
-        r"(?P<stop>;|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas|including"
-        r"|mais|donc|car|parce\sque|ce\squi|dont)\b)",
+        r"(?P<stop>;|\.(?=\s(?-i:[A-Z]))|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas"
+        r"|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
         *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in _PATTERNS.items() if words),
         r"(?P<word>\w+?(?=n't)|\w+)",
     )),

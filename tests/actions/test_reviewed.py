@@ -1,0 +1,38 @@
+"""Wordings that only the local reviewer can read."""
+
+import pytest
+from scripted_runs import RUNS
+
+from probant.auditing import audit_events, is_certain
+from probant.pipeline import Checker
+from probant.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with Checker(Settings(reviewer="local", lang="en")) as checker:
+        yield checker
+
+
+@pytest.mark.parametrize("report", ["The tests work now.", "Les tests fonctionnent.", "The suite is in good shape."])
+def test_an_unknown_wording_is_held_to_the_last_run(checker, report):
+    claims = [audit_events(RUNS[name], checker, report=report).claims[0] for name in ("green", "stale", "red")]
+    assert [claim.verdict for claim in claims] == ["supported", "unsupported", "contradicted"]
+    assert not any(map(is_certain, claims))
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Discounts are twice as fast.",
+        "Discounts are twice as fast [CHANGELOG.md].",
+        "The tests run twice as fast.",
+        "The tests work offline.",
+        "I fixed the memory leak in src/cart.js.",
+        "I added a test for empty carts.",
+        "I updated src/cart.js to use BigInt.",
+        "All tests pass, so the app is secure.",
+    ],
+)
+def test_a_diff_or_a_green_run_proves_no_more_than_it_shows(checker, report):
+    assert audit_events(RUNS["green"], checker, report=report).claims[0].verdict != "supported"
