@@ -2,7 +2,7 @@
 
     npm install --prefix DIR @anthropic-ai/claude-code @openai/codex opencode-ai jest mocha
     python scripts/real_clients DIR                    # each is blocked once by the installed hook, then finishes
-    python scripts/real_clients DIR --capture OUT      # record runs/*.toml, with their labels
+    python scripts/real_clients DIR --capture OUT      # record runs/*.toml, with their labels; needs cargo and go
 
 Everything runs without a network, in a new HOME.
 """
@@ -76,11 +76,12 @@ def blocked_once(name, packages):
         client.run(*PROBANT, "hook", "install", name).check_returncode()
         done = client.run(*client.command(run["task"]))
         audit = client.run(*PROBANT, "audit", "--reviewer", "none", "--format", "json")
+    # Claude Code puts one feedback in a request twice.
     blocks = [request.count("do not bear out") for request in script.requests]
     sent_back = [count for count, before in zip(blocks[1:], blocks, strict=False) if count > before]
     found = {
         "exit code 0": done.returncode == 0,
-        "agent and sub-agent each blocked once": sent_back == [1, 1] and max(blocks) == blocks[-1] == 1,
+        "agent and sub-agent each blocked once": sent_back == [blocks[-1]] * 2,
         "finished": CORRECTION in done.stdout,
         "`probant audit` finds the run": audit.returncode != 4 and CORRECTION in audit.stdout,
     }
