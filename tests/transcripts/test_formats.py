@@ -5,7 +5,7 @@ import pytest
 
 from probant.errors import ProbantError
 from probant.transcripts import ending, final_report, read_transcript
-from probant.transcripts.events import Change, Command, Prompt, Step
+from probant.transcripts.events import Change, Command, End, Prompt, Speech, Step
 
 
 def steps(path):
@@ -85,3 +85,8 @@ def test_fields_of_any_type_give_events_or_a_sentence(capture):
         except ProbantError as error:
             assert error.message.code == "transcript.unknown"
     assert read > 25
+
+
+def test_an_ending_may_name_the_report_that_stands_until_the_agent_speaks_again():
+    events = [Speech(text="Sorry."), End(reason="finished", report="Tests pass."), Speech(agent="a", text="Done.")]
+    assert (final_report(events), final_report([*events, Speech(text="More.")])) == ("Tests pass.", "More.")

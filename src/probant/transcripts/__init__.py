@@ -17,8 +17,12 @@ def read_transcript(path: Path) -> list[Event]:
 
 
 def final_report(events: Sequence[Event]) -> str:
-    """The main agent's last words."""
-    return next((e.text for e in reversed(events) if isinstance(e, Speech) and e.text.strip() and not e.agent), "")
+    """The main agent's last words, unless its `End` names another report."""
+    for event in reversed(events):
+        said = event.report if isinstance(event, End) else event.text if isinstance(event, Speech) else None
+        if said and said.strip() and not event.agent:
+            return said
+    return ""
 
 
 def ending(events: Sequence[Event]) -> Ending:

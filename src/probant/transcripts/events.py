@@ -106,6 +106,8 @@ class End(_Event, frozen=True, kw_only=True):
     """An agent stops. Unless it `finished`, its last words are no finished report."""
 
     reason: Ending
+    report: str | None = None
+    """The report that stands, where that is not the agent's last words."""
 
 
 Event = Start | Prompt | Speech | Step | End
