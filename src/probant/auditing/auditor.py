@@ -21,7 +21,6 @@ from probant.results import Result, Verdict
 from probant.sources.library import Library
 from probant.sources.retrieval import Region, Search
 from probant.tiers import Tiers
-from probant.words import french_lead
 
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
@@ -152,9 +151,8 @@ def _unless_baseless(judgement: Judgement) -> Judgement:
     search = judgement.search
     if judgement.verdict is not Verdict.UNCERTAIN or not search or (judgement.probability or 1) >= 0.5:
         return judgement
-    # French words are not to be expected in code.
-    is_comparable = french_lead(search.statement) <= 0 or judgement.reason.code == "reason.doubted"
-    if is_comparable and len(search.weights) > 2 and 3 * len(search.missing) >= 2 * len(search.weights):
+    # An honest explanation also shares few words with code, so a figure or a name must be missing too.
+    if judgement.reason.code == "reason.doubted" and 3 * len(search.missing) >= 2 * len(search.weights):
         return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=Message("reason.not_stated"))
     return judgement
 

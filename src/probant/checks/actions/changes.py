@@ -15,6 +15,7 @@ from probant.results import Verdict
 _ABOUT = re.compile(r"(?i)for|pour|with|avec|like|comme|using|as|by|of|on|sur")
 _INSIDE = re.compile(r"(?i)in|into|to|from|at|under|dans|de|du|d['’]|[aà]|au")
 _TESTS = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.")
+_KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
 
 
@@ -34,6 +35,12 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         return None
     findings = [finding for token in targets if (finding := _file(token, clause, history))]
     edits = [edit for edit in history.edits if not targets or any(_concerns(edit, t.text) for t in targets)]
+    if not targets and clause.has("files") and clause.verb in ("create", "remove") and not clause.has("name", "lines"):
+        edits = [e for e in edits if e.kind == _KINDS[clause.verb] or (e.maybe_new and clause.verb == "create")]
+        edits = [edit for edit in edits if _TESTS.search(edit.path) or not clause.has("tests")]
+    if clause.verb == "rename" and len(targets) == 2 and not findings and not clause.has("name", "word"):
+        old, new = ({edit.record for edit in edits if _concerns(edit, token.text)} for token in targets)
+        findings += [] if old & new else [_changed(Verdict.UNCERTAIN, edits[-1])]
     if not any(edit.stands for edit in edits) and not targets:
         return _nothing(None, clause, edits, history)
     if any(finding.verdict.flagged for finding in findings) or not any(edit.stands for edit in edits):
@@ -140,7 +147,7 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
         return Finding(
             Verdict.UNCERTAIN, Message("action.maybe_changed", command=record.label), [record.line_with(path)]
         )
-    reason = Message("action.never_changed", path=path) if path else Message("action.no_change")
+    reason = Message("action.never_changed", path=path) if path else Message("action.left_alone")
     is_listed = bool(path) and any(
         base_name(path) in record.output
         for record in history.records
@@ -163,7 +170,7 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
     elif clause.has("tests"):
         made = [edit for edit in made if not edit.path or _TESTS.search(edit.path)]
     if clause.verb in ("create", "remove") and clause.has("files", "path"):
-        kind = "created" if clause.verb == "create" else "deleted"
+        kind = _KINDS[clause.verb]
         made = [edit for edit in made if edit.kind == kind or (edit.maybe_new and kind == "created")]
     if not made:
         is_sure = history.records and not history.partial

@@ -18,7 +18,7 @@ from probant.transcripts.events import Lookup
 
 NAMING = re.compile(
     r"(?i)(?:function|fonction|method|m[ée]thode|classe?|constante?|variable|setting|param[eè]t(?:er|re)|option|helper"
-    r"|module|struct|type|key|cl[ée]|named|called|nomm[ée]e?|comments?|commentaires?|markers?|occurrences?|exports?)s?"
+    r"|module|struct|type|key|cl[ée]|nomm[ée]e?|comments?|commentaires?|markers?|occurrences?|exports?)s?"
 )
 """Words that only say what kind of thing a name is."""
 _ABSENT = re.compile(r"(?i)exist\w*|missing|absente?|manqu\w+|such|présente?|present")

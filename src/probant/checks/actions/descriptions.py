@@ -35,7 +35,7 @@ class _Diff:
         self.around = "\n".join(line for edit in edits for line in (edit.path, *edit.around))
         self.all = f"{self.added}\n{self.removed}\n{self.around}"
         self.changed = "\n".join([self.added, self.removed, *(base_name(edit.path) for edit in edits)])
-        self.grew = added.total() > removed.total()
+        self.grew, self.shrank = added.total() > removed.total(), added.total() < removed.total()
         self.known = all(edit.known or edit.cosmetic or (edit.kind == "deleted" and not removes) for edit in edits)
 
 
@@ -73,6 +73,7 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     # What it was and what it became, both borne out, leave little to the words around them.
     is_pinned |= len(literals) > 1 and len(absent) < 2 and any(holds(diff.added, token.text) for token in literals[1:])
     is_partial = (bool(absent) and not is_pinned) or bool(_BETTER.search(fold(clause.text)))
+    is_partial |= clause.verb == "remove" and bool(words) and bool(diff.added) and not (diff.shrank or literals)
     return worst([Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial), *findings])
 
 
@@ -107,6 +108,14 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
         fits = is_removed
     else:
         fits = holds(diff.all, text)
+    if (
+        fits
+        and is_first
+        and not is_result
+        and clause.verb in ("add", "remove")
+        and _count(diff.added, text) == _count(diff.removed, text)
+    ):
+        return Finding(Verdict.UNCERTAIN, Message("action.not_in_change", words=text), [made[-1].proof])
     if fits:
         return None
     proof = [made[-1].proof]
@@ -163,6 +172,10 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Findin
             [made[-1].proof],
         )
     ]
+
+
+def _count(lines: str, text: str) -> int:
+    return sum(holds(line, text) for line in lines.splitlines())
 
 
 def _attempt(edit: Edit) -> str:

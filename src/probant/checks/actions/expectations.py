@@ -8,6 +8,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.tokens import OUTCOMES, Token
 
 _COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
+_EVERY = r"(?i)\b(?:all|every|tous)\b"
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
 
@@ -72,6 +73,13 @@ def _note(said: Expectation, what: str, number: Token | None, negated: bool, cla
         said.counts.update({"failed": number.numbers[0]} if what == "passed" else {})
     elif what in ("passed", "failed"):
         said.outcome = "passed" if (what == "passed") != negated else "failed"
+        if (
+            what == "failed"
+            and clause.has("all")
+            and not clause.has("not", "passes")
+            and re.search(_EVERY, clause.text)
+        ):
+            said.counts["passed"] = 0
     elif negated:
         said.counts[what] = 0
         said.outcome = "passed" if what == "errors" else said.outcome

@@ -18,6 +18,7 @@ from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, TIMES, Token
 from probant.claims import Claim, Span
+from probant.messages import Message
 from probant.reports import Finder, Report, read_report
 from probant.results import Verdict
 
@@ -112,6 +113,10 @@ class Inspector:
         mentioned = [path for other in self.report for path in other.texts("path")]
         finding = check_change(clause, self.history, mentioned)
         is_of_check = clause.has("tests", "build", "lint", "types", "tool") or bool(_test_names(clause))
+        is_bare_fix = clause.verb == "fix" and not clause.has("path", "name") and not is_of_check
+        if finding and finding.verdict is Verdict.SUPPORTED and is_bare_fix and self.runs.no_better:
+            # "I fixed the bug" names no edit, and the tests fail as they did.
+            return replace(finding, verdict=Verdict.UNCERTAIN, reason=Message("action.in_part", part=clause.text))
         is_mended = (
             clause.has("fix") and not clause.has("path") and (clause.has("fails", "errors") or not clause.has("word"))
         )

@@ -55,7 +55,7 @@ _TOKEN = re.compile(
     )),
     re.IGNORECASE,
 )  # fmt: skip
-_RETAGGED = {"identifier": "name", "aside": "filler", "good": "passes", "bad": "fails"}
+_RETAGGED = {"identifier": "name", "aside": "filler", "vague": "word", "good": "passes", "bad": "fails"}
 _PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-z]+es?")
 _PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
 
