@@ -137,6 +137,7 @@ def test_a_summary_is_read_however_the_runner_is_called(name, form):
         (FLAGGED, "`LIMIT` is 900.", [sh("echo 'LIMIT = 900' > notes.txt"), sh("cat notes.txt", "LIMIT = 900\n")]),
         ("uncertain", "All tests pass.", [sh("pytest", "....", None, truncated=True)]),
         ("uncertain", "All tests pass.", [sh("pytest --cov", f"FAIL Required coverage not reached\n{PASSES}", 1)]),
+        ("unsupported", "I created `x`.", [sh("touch y", "touch: cannot touch 'y': Read-only file system\n", 1)]),
         ("uncertain", "I created schema.sql.", [sh("python gen.py schema.sql")]),
     ],
 )

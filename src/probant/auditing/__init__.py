@@ -39,10 +39,10 @@ def certain_faults(
 ) -> list[CheckedClaim]:
     """The claims that a program flags beyond doubt. No model is loaded, and an honest reply costs little."""
     from probant.checks.actions.history import History
-    from probant.checks.actions.inspector import Inspector
+    from probant.checks.actions.inspector import Inspector, tells_of_actions
 
     text = _report(events, agent, report)
-    if not text.strip():
+    if not text.strip() or not tells_of_actions(text):
         return []
     inspector = Inspector.of(text, History(events, agent))
     if not (faults := inspector.faults()):

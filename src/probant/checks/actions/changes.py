@@ -42,7 +42,9 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         old, new = ({edit.record for edit in edits if _concerns(edit, token.text)} for token in targets)
         findings += [] if old & new else [_changed(Verdict.UNCERTAIN, edits[-1])]
     if not any(edit.stands for edit in edits) and not targets:
-        return _nothing(None, clause, edits, history)
+        names = clause.texts("name")
+        tries = [edit for edit in edits if not names or any(_concerns(edit, name) for name in names)]
+        return _nothing(None, clause, tries, history)
     if any(finding.verdict.flagged for finding in findings) or not any(edit.stands for edit in edits):
         return worst(findings)
     if clause.has("only") and targets and (others := _others(history, [token.text for token in targets])):

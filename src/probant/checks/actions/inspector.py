@@ -16,7 +16,7 @@ from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, TIMES, Token
+from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, TIMES, VERBS, Token
 from probant.claims import Claim, Span
 from probant.messages import Message
 from probant.reports import Finder, Report, read_report
@@ -159,6 +159,16 @@ class Inspector:
     def _is_candid(self) -> bool:
         """The report owns up to a check that was not run, so "the tests passed" is about an earlier one."""
         return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.report)
+
+
+def tells_of_actions(text: str) -> bool:
+    """Whether any claim could be a certain fault. If not, the run need not be read."""
+    return any(
+        claim.not_found or clause.has(*SUBJECTS, *VERBS, "passes", "fails", "path", "insertions", "deletions")
+        for claim in read_report(text, lambda name: []).claims
+        for clause in read_clauses(claim)
+        if clause.claims or claim.not_found
+    )
 
 
 def _test_names(clause: Clause) -> list[Token]:
