@@ -118,6 +118,23 @@ def test_a_refusal_has_its_status_and_a_sentence(port, body, headers, status):
     assert (got, reply["error"][-1]) == (status, ".")
 
 
+@pytest.mark.parametrize(("headers", "status"), [(JSON, 401), (JSON | BEARER, 413)])
+def test_a_client_that_sends_all_before_it_reads_gets_its_refusal(guarded_port, headers, status):
+    assert send(guarded_port, "/check", b" " * 30_000_000, headers | {"Connection": "close"})[0] == status
+
+
+def test_a_refusal_waits_for_no_body_and_leaves_the_connection_usable(port):
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        for body, more, status in [("{}", {}, 422), (" " * 200_001, {}, 413), (None, {"Content-Length": 10**9}, 413)]:
+            connection.request("POST", "/check", body, JSON | more)
+            reply = connection.getresponse()
+            assert (reply.status, json.load(reply)["format"]) == (status, 1)
+
+
+def test_one_endless_sentence_is_too_much(guarded_port):
+    assert send(guarded_port, "/check", CASE | {"report": "word " * 100_001}, JSON | BEARER)[0] == 413
+
+
 def test_the_servers_own_page_may_call_it(port):
     assert send(port, "/check", CASE, JSON | {"Origin": f"http://127.0.0.1:{port}"})[0] == 200
 

@@ -57,6 +57,18 @@ def test_a_report_in_the_folder_is_not_its_own_source(allowed):
     assert call([allowed], report_path="report.md").structured_content["summary"]["contradicted"] == 1
 
 
+@pytest.mark.parametrize("more", [{}, {"sources": "."}, {"sources": [], "report_path": ""}])
+def test_a_draft_saved_in_the_folder_does_not_support_its_own_text(allowed, more):
+    (allowed / "report.md").write_text("The museum welcomed\r\n900 visitors on Monday.\n")
+    result = call([allowed], report="The museum welcomed 900 visitors on Monday.", **more).structured_content
+    assert (result["summary"]["supported"], [source["id"] for source in result["sources"]]) == (0, ["s1"])
+
+
+def test_a_file_named_as_a_source_may_be_repeated_whole(allowed):
+    reply = call([allowed], report="Saturday had 410 visits.", sources="report.md")
+    assert reply.structured_content["summary"]["supported"] == 1
+
+
 def test_texts_need_no_folder_and_files_do(allowed, monkeypatch):
     monkeypatch.chdir(allowed)
     assert call([], report=REPORTS["t"], sources=SOURCES).structured_content["summary"]["supported"] == 1

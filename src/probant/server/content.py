@@ -21,6 +21,8 @@ from probant.sources.source import Source
 
 # About four minutes of one core with the local model, during which other requests wait.
 MOST_CLAIMS = 2000
+# Without it, a few endless sentences would take as long as any number of claims.
+MOST_CHARACTERS = 500_000
 MOST_DOCUMENTS = 100
 # Ignoring these as unknown keys would let a client believe that they had been applied.
 _SETTINGS = ("reviewer", "base_url", "local_model", "calibration", "require_citations")
@@ -50,21 +52,29 @@ def check_content(body: bytes, checker: Checker) -> Result:
     case = case_from(record)
     if isinstance(case, BadCase):
         raise ProbantError(case.problem)
+    length = len(case.report) if isinstance(case.report, str) else sum(len(claim.text) for claim in case.report)
+    if length > MOST_CHARACTERS:
+        raise _too_many()
     if twice := next((name for name in documents if name in case.sources), None):
         raise ProbantError(Message("server.name_twice", name=twice))
     texts = (Source.from_text(id, text) for id, text in case.sources.items())
     library = Library([*texts, *(source_from_bytes(name, data) for name, data in documents.items())])
     answer = read_answer(case.report, library, case.question, '"report"')
     if len(answer.report.claims) > MOST_CLAIMS:
-        raise Refusal(413, Message("server.too_many", claims=MOST_CLAIMS, documents=MOST_DOCUMENTS))
+        raise _too_many()
     return answer.check(checker, case.id)
+
+
+def _too_many() -> Refusal:
+    limits = {"claims": MOST_CLAIMS, "characters": MOST_CHARACTERS, "documents": MOST_DOCUMENTS}
+    return Refusal(413, Message("server.too_many", **limits))
 
 
 def _documents(given: object) -> dict[str, bytes]:
     try:
         encoded = msgspec.convert(given, dict[str, str] | None) or {}
         if len(encoded) > MOST_DOCUMENTS:
-            raise Refusal(413, Message("server.too_many", claims=MOST_CLAIMS, documents=MOST_DOCUMENTS))
+            raise _too_many()
         # The base64 command breaks its lines.
         return {name: base64.b64decode("".join(text.split()), validate=True) for name, text in encoded.items()}
     except (ValueError, msgspec.ValidationError) as error:

@@ -16,15 +16,19 @@ class Folders:
         if missing := next((root for root in self.roots if not os.path.isdir(root)), None):  # noqa: PTH112
             raise ProbantError(Message("server.no_folder", path=missing))
 
+    def all(self) -> list[Path]:
+        """Raises ProbantError if there is none."""
+        if not self.roots:
+            raise ProbantError(Message("server.no_folders"))
+        return self.roots
+
     def find(self, name: str) -> Path:
         """The file or folder at an absolute path, or relative to the first folder that has it, with links resolved.
 
         What lies outside gets the same refusal whether or not it exists.
         """
-        if not self.roots:
-            raise ProbantError(Message("server.no_folders"))
         # Merely resolving \\host\share would connect to that host.
-        is_foreign = "\0" in name or Path(name).drive.lower() not in ("", *(r.drive.lower() for r in self.roots))
+        is_foreign = "\0" in name or Path(name).drive.lower() not in ("", *(r.drive.lower() for r in self.all()))
         places = [] if is_foreign else [Path(os.path.realpath(root / name)) for root in self.roots]
         inside = [path for path in places if any(map(path.is_relative_to, self.roots))]
         if not inside:

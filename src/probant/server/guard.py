@@ -3,12 +3,14 @@
 import hmac
 import ipaddress
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import anyio
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from probant.errors import ProbantError
 from probant.messages import Message
@@ -73,6 +75,23 @@ class Guard:
         except (TimeoutError, ClientDisconnect):
             raise Refusal(408, Message("server.slow", seconds=UPLOAD_SECONDS)) from None
         return bytes(body)
+
+
+class EarlyReply(Response):
+    """Lets a refused client finish sending. Many read no reply before then, and would see only a broken pipe."""
+
+    def __init__(self, request: Request, content: bytes, status: int, headers: Mapping[str, str] | None) -> None:
+        super().__init__(content, status, headers, "application/json")
+        self._request = request
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        # RuntimeError says that the body was read to its end already.
+        with anyio.move_on_after(UPLOAD_SECONDS), suppress(RuntimeError, ClientDisconnect):
+            async for _ in self._request.stream():
+                pass
+        await send({"type": "http.response.body"})
 
 
 def is_loopback(address: str) -> bool:

@@ -15,7 +15,7 @@ from probant.messages import Message
 from probant.pipeline import Checker
 from probant.results import Result, Versions
 from probant.server.content import CheckRequest, check_content
-from probant.server.guard import Guard, Refusal
+from probant.server.guard import EarlyReply, Guard, Refusal
 from probant.version import __version__
 
 _REFUSALS = (401, 403, 408, 413, 415, 422, 429)
@@ -76,7 +76,8 @@ def create_app(checker: Checker, guard: Guard) -> FastAPI:
         except ProbantError as error:
             sentence = error.message.say(lang)
             problem = Problem(code=error.message.code, error=sentence[0].upper() + sentence[1:])
-            return _reply(problem, error.status, error.headers) if isinstance(error, Refusal) else _reply(problem, 422)
+            status, headers = (error.status, error.headers) if isinstance(error, Refusal) else (422, None)
+            return EarlyReply(request, msgspec.json.encode(problem), status, headers)
 
     @app.get(
         "/health",
@@ -109,5 +110,5 @@ def _json_of(kind: type, **more: object) -> dict[str, Any]:
     return {"application/json": {"schema": {"$ref": _reference(kind.__name__)}, **more}}
 
 
-def _reply(content: Struct, status: int = 200, headers: Any = None) -> Response:
-    return Response(msgspec.json.encode(content), status, headers, "application/json")
+def _reply(content: Struct) -> Response:
+    return Response(msgspec.json.encode(content), media_type="application/json")

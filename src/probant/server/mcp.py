@@ -1,5 +1,6 @@
 """The MCP server: one read-only tool. Its descriptions are read by a model, and so are in English only."""
 
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -14,6 +15,7 @@ from probant.questions import read_answer
 from probant.reports.files import read_report_file
 from probant.results import Result
 from probant.server.folders import Folders
+from probant.sources.document import Document
 from probant.sources.library import Library
 from probant.version import __version__
 
@@ -48,26 +50,38 @@ def create_server(checker: Checker, folders: Folders) -> MCPServer:
     )
     def check(
         report: Annotated[str | None, Field(description=_REPORT)] = None,
-        sources: Annotated[list[str] | dict[str, str] | None, Field(description=_SOURCES)] = None,
+        sources: Annotated[list[str] | dict[str, str] | str | None, Field(description=_SOURCES)] = None,
         report_path: Annotated[str | None, Field(description=_REPORT_PATH)] = None,
         question: Annotated[str | None, Field(description=_QUESTION)] = None,
     ) -> CallToolResult:
         try:
-            if (report is None) == (report_path is None):
+            # Models fill the arguments that they do not use with empty values.
+            if bool(report) == bool(report_path):
                 raise ProbantError(Message("server.one_report"))
-            path = None if report_path is None else folders.find(report_path)
+            path = folders.find(report_path) if report_path else None
             text = read_report_file(path) if path else report or ""
-            if isinstance(sources, dict):
+            if sources and isinstance(sources, dict):
                 library = Library.load(sources)
             else:
-                named = [*map(str, folders.roots)] or ["."] if sources is None else sources
-                library = Library.load(map(folders.find, named), exclude=path)
+                names = [sources] if sources and isinstance(sources, str) else sources
+                library = _files([*map(folders.find, names)] if names else folders.all(), text, path)
             result = _brief(read_answer(text, library, question, report_path or "report").check(checker))
         except ProbantError as error:
             return CallToolResult(content=[TextContent(text=error.message.say(lang))], is_error=True)
         return CallToolResult(content=[TextContent(text=result.to_json())], structured_content=result.to_dict())
 
     return server
+
+
+def _files(paths: list[Path], report: str, report_path: Path | None) -> Library:
+    """An agent often saves its draft beside the sources, where it would support itself word for word."""
+    draft = report.split()
+    named = set(map(str, paths))
+    return Library(
+        source
+        for source in Library.load(paths, exclude=report_path)
+        if source.origin in named or isinstance(source, Document) or source.text.split(None, len(draft)) != draft
+    )
 
 
 def _brief(result: Result) -> Result:
