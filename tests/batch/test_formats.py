@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from probant.cases import BadCase, case_from, count_cases, read_cases
+from probant.cases import BadCase, case_from, read_cases, read_rows
 from probant.errors import ProbantError
 
 CONTEXTS = ['L’été, le café ferme à midi; c\'est "tôt".', "Saturday had 310 visits.\nSunday, 12."]
@@ -25,7 +25,7 @@ COLUMNS = {
 
 def read(data, name="cases"):
     cases = list(read_cases(io.BufferedReader(io.BytesIO(data)), name))
-    assert count_cases(io.BufferedReader(io.BytesIO(data)), name) == len(cases)
+    assert len(list(read_rows(io.BufferedReader(io.BytesIO(data)), name))) == len(cases)
     return cases
 
 

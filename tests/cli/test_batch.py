@@ -106,6 +106,11 @@ def test_unicode_separators_and_half_an_emoji_stay_in_their_case():
     assert case.report == "a\u2028b\x85c \ufffd \U0001f600"
 
 
+def test_an_id_that_pandas_made_a_float_is_no_fault():
+    cases = read(jsonl(*(TRUE | {"id": id} for id in (7.0, float("nan"), 1.5))).encode())
+    assert [(type(case), repr(case.id)) for case in cases] == [(Case, "7"), (Case, "None"), (Case, "'1.5'")]
+
+
 def test_an_oversized_line_is_skipped_whole(monkeypatch):
     monkeypatch.setattr("probant.cases.lines.LINE_LIMIT", 200)
     cases = read(jsonl(TRUE | {"report": "word " * 9000}, TRUE).encode())

@@ -79,6 +79,15 @@ def test_after_a_change_nothing_is_replaced_without_overwrite(probant, change, o
     assert OUT.read_bytes().count(b"\n") == Path("cases.jsonl").read_bytes().count(b"\n")
 
 
+@pytest.mark.parametrize("output_format", ["text", "html"])
+def test_another_format_replaces_results_only_with_overwrite(probant, output_format):
+    write_cases("t")
+    probant(BATCH)
+    before = OUT.read_bytes()
+    assert (probant(f"{BATCH} --format {output_format}").code, OUT.read_bytes()) == (2, before)
+    assert [probant(f"{BATCH} --format {output_format} {more}").code for more in ("--overwrite", "")] == [0, 0]
+
+
 def test_overwrite_spares_the_inputs_and_waits_for_a_first_result(probant):
     write_cases("t")
     probant(BATCH)

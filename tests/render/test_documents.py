@@ -117,6 +117,14 @@ def test_a_batch_is_one_page_numbered_throughout():
     assert [title.text() for title in page.css(".case")] == ["Case a", "Case <b>", "Case c", "Case d"]
 
 
+def test_junit_keeps_the_notes_as_comments():
+    stream = io.StringIO()
+    with open_document(stream, "junit", "en") as document:
+        document.notes.append("Recorded run ---> <a/>")
+    assert "Recorded run" in stream.getvalue()
+    assert len(ElementTree.fromstring(stream.getvalue())) == 0
+
+
 def test_in_junit_a_bad_or_empty_case_is_an_error():
     root = ElementTree.fromstring(batch("junit"))
     assert (root.get("tests"), root.get("errors")) == ("14", "2")

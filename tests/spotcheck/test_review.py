@@ -160,15 +160,35 @@ def test_labels_become_cases_that_eval_scores(checked, run, label):
 def test_a_batch_is_numbered_throughout_and_its_sources_come_from_its_cases(batch, run, review, label):
     assert review("--every 1 --list")["drawn"] == [1, 2]
     assert "1 case of the batch could not be checked" in label({2: "supported"})["sentences"][-1]
+    assert (exhibit(1).extracts[0].parts[0], exhibit(2).notices) == ("It is a shop. ", [])
+    assert review("--export cases")["sources"] == CASES[2]["sources"]
+    exported = run("review r.json --export result").out.splitlines()
+    assert [json.loads(line)["id"] for line in exported] == ["a", "broken", "b"]
+    assert 'add "report"' in run("review r.json --export result --format text").out
+
+
+def test_cases_that_moved_or_changed_can_be_named(batch, run, review, label):
+    label({2: "supported"})
+    Path("cases.jsonl").rename("moved.jsonl")
+    Path("cases.jsonl").write_text(Path("moved.jsonl").read_text().replace("noon", "six"))
     assert exhibit(2).extracts[0].parts == ["", "The café closes at noon.", ""]
     assert "--cases" in exhibit(2).notices[0]
     assert "--cases" in run("review r.json --export cases", 2).err
-    assert review("--export cases --cases cases.jsonl")["sources"] == CASES[2]["sources"]
-    assert [json.loads(line)["id"] for line in run("review r.json --export result").out.splitlines()] == [
-        "a",
-        "b",
-        "broken",
-    ]
+    assert review("--export cases --cases moved.jsonl")["sources"] == CASES[2]["sources"]
+
+
+def test_cases_are_found_where_they_moved_with_their_results(batch, run, folder):
+    run(f"batch {folder / 'cases.jsonl'} --reviewer none -o r.json --overwrite", 2)
+    Path("kept").mkdir()
+    for name in ("cases.jsonl", "r.json", "r.json.state"):
+        Path(name).rename(Path("kept", name))
+    assert exhibit(2, "kept/r.json").sources == ["s1"]
+
+
+def test_reading_every_claim_needs_no_draw(checked, label):
+    assert label({1: "unsupported"})["estimate"] is None
+    estimate = label(dict.fromkeys(range(2, 7), "supported"))["estimate"]
+    assert estimate["rate"] == estimate["low"] == estimate["high"] == 1 / 6
 
 
 def test_sources_are_found_from_another_folder(checked, folder, tmp_path, monkeypatch):
@@ -199,7 +219,10 @@ def test_an_audit_is_reviewed_with_its_transcript(run):
     records = [{"type": role, "session_id": "s", "message": {"role": role, "content": [part]}} for role, part in turns]
     Path("run.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     run("audit run.jsonl --reviewer none -o r.json", 1, 4)
-    quoted, whole = (run(f"review r.json --every 1 --format csv {more}").out for more in ("", "--transcript run.jsonl"))
+    sheet = "review r.json --every 1 --format csv"
+    assert "collected 5 items" in run(sheet).out
+    Path("run.jsonl").rename("moved.jsonl")
+    quoted, whole = (run(f"{sheet} {more}").out for more in ("", "--transcript moved.jsonl"))
     assert "[step 1: pytest] 2 failed" in quoted
     assert "collected 5 items" in whole
 

@@ -36,6 +36,13 @@ def test_a_draw_goes_to_a_spreadsheet_and_back(checked, run, review, separator, 
     assert rows_of("draw.csv", ";")[0]["label"] == "unsupported"
 
 
+def test_a_sheet_with_one_slip_is_not_written_over(checked, run):
+    typed = "claim,label\n1,unsupported\n4,suported\n"
+    Path("draw.csv").write_text(typed)
+    assert "not saved yet" in run("review r.json --every 3 -o draw.csv", 2).err
+    assert Path("draw.csv").read_text() == typed
+
+
 @pytest.mark.parametrize(
     "content",
     [

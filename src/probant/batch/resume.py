@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from probant.batch.records import Record, parse_record
 from probant.cases import BadCase, Case
+from probant.decoding import well_formed
 from probant.errors import ProbantError
 from probant.messages import Message
 from probant.render.plain import json_text
@@ -29,19 +30,20 @@ _SYNC_EVERY_SECONDS = 5
 
 
 class State(Struct, kw_only=True):
-    """What a result file was made from. `cases` is the input's SHA-256, or null for a pipe."""
+    """What a result file was made from. `cases` is the input's SHA-256, or null for a pipe; `review` follows `path`."""
 
     format: Literal[1] = 1
     cases: str | None
     settings: dict[str, Any]
+    path: str | None = None
 
     @classmethod
-    def of(cls, digest: str | None, settings: Settings, versions: Versions) -> "State":
+    def of(cls, path: Path, digest: str | None, settings: Settings, versions: Versions) -> "State":
         values = msgspec.json.decode(msgspec.json.encode(settings))
         if settings.base_url:  # It may hold a password.
             values["base_url"] = hashlib.sha256(settings.base_url.encode()).hexdigest()[:12]
         compared = {key: value for key, value in values.items() if key not in _NOT_COMPARED}
-        return cls(cases=digest, settings=compared | msgspec.to_builtins(versions))
+        return cls(cases=digest, settings=compared | msgspec.to_builtins(versions), path=well_formed(str(path)))
 
 
 class ResultFile:
@@ -109,6 +111,15 @@ class ResultFile:
             if before.get(key) != now.get(key)
         ]
         return Message("batch.settings_changed", path=self._path, changes=", ".join(changes)) if changes else None
+
+
+def holds_results(path: Path) -> bool:
+    """Whether a batch wrote its results in that file."""
+    with suppress(OSError):
+        if path.is_file() and Path(f"{path.resolve()}.state").exists():
+            with path.open("rb") as file:
+                return file.read(1) == b"{"
+    return False
 
 
 @contextmanager

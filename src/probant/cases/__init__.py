@@ -10,7 +10,7 @@ from probant.cases.case import BadCase, Case, Row, case_from
 from probant.errors import ProbantError
 from probant.messages import Message
 
-__all__ = ["BadCase", "Case", "case_from", "count_cases", "read_cases"]
+__all__ = ["BadCase", "Case", "case_from", "read_cases", "read_rows"]
 
 
 def read_cases(stream: io.BufferedReader, name: str, *, labelled: bool = False) -> Iterator[Case | BadCase]:
@@ -19,7 +19,7 @@ def read_cases(stream: io.BufferedReader, name: str, *, labelled: bool = False) 
     A case that has both `report` and `claims` is read as its report, unless `labelled`.
     Raises ProbantError if the file as a whole is empty or is not a case file.
     """
-    for line, read in _rows(stream, name):
+    for line, read in read_rows(stream, name):
         try:
             record = read()
         except ProbantError as error:
@@ -28,12 +28,8 @@ def read_cases(stream: io.BufferedReader, name: str, *, labelled: bool = False) 
             yield case_from(record, line, labelled=labelled)
 
 
-def count_cases(stream: io.BufferedReader, name: str) -> int:
-    """How many entries `read_cases` would give, at a fraction of its cost."""
-    return sum(1 for _ in _rows(stream, name))
-
-
-def _rows(stream: io.BufferedReader, name: str) -> Iterator[Row]:
+def read_rows(stream: io.BufferedReader, name: str) -> Iterator[Row]:
+    """The entries of `read_cases`, not yet parsed, at a fraction of its cost."""
     with stream:
         head = stream.peek(4)
         rows = parquet_rows.read(stream, name) if head.startswith(b"PAR1") else _text_rows(stream, head, name)

@@ -1,6 +1,7 @@
 """One record as a case, under probant's key names or those of RAGAS and DeepEval."""
 
 import json
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -54,9 +55,14 @@ def key_for(written: str) -> str:
     return "_".join(written.lower().replace("-", " ").split())
 
 
+def normalised(record: Record) -> Record:
+    """With each key also as `key_for` spells it."""
+    return {key_for(key): value for key, value in record.items()} | record
+
+
 def case_from(record: Record, line: int = 1, *, labelled: bool = False) -> Case | BadCase:
     """The case that a record holds. Keys that are not known are ignored."""
-    record = {key_for(key): value for key, value in record.items()} | record
+    record = normalised(record)
     case_id = None
     try:
         case_id = _id(record)
@@ -71,6 +77,9 @@ def case_from(record: Record, line: int = 1, *, labelled: bool = False) -> Case 
 def _id(record: Record) -> str | int | None:
     if record.get("id") is None and "actual_output" in record and isinstance(record.get("name"), str):
         return str(record["name"])
+    # To pandas, a column of numbers with a gap holds 1.0 and NaN.
+    if isinstance(number := record.get("id"), float):
+        return None if math.isnan(number) else int(number) if number.is_integer() else str(number)
     case_id: str | int | None = _converted(record.get("id"), str | int | None, Message("cases.bad_id"))
     return case_id
 

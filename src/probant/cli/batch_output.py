@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from probant.batch.records import ErrorRecord, Record
-from probant.batch.resume import State, open_results
+from probant.batch.resume import State, holds_results, open_results
 from probant.cases import BadCase, Case
 from probant.cli.streams import STANDARD_STREAM, Format, open_output, write_result
+from probant.errors import ProbantError
 from probant.messages import Language, Message
 from probant.render.plain import json_text, plain
 
@@ -32,6 +33,8 @@ def open_destination(
         with open_results(path, state, overwrite=overwrite) as results:
             yield Destination(lambda record, title: results.add(record), earlier=results.earlier)
         return
+    if path and not overwrite and holds_results(path):
+        raise ProbantError(Message("batch.other_format", path=path, format=output_format))
     with open_output(path) as stream:
         if output_format in ("json", "text"):
             yield Destination(partial(_write, stream, output_format, lang), is_terminal=stream.isatty())

@@ -1,6 +1,5 @@
 """One batch from its file to its exit code."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -16,8 +15,7 @@ from probant.cli.batch import Limits
 from probant.cli.batch_output import open_destination, title_of
 from probant.cli.options import Options
 from probant.cli.progress import followed, survey
-from probant.cli.streams import STANDARD_STREAM, format_for, input_name, open_input, tell
-from probant.errors import ProbantError
+from probant.cli.streams import format_for, input_name, open_input, protect_inputs, tell
 from probant.messages import Language, Message
 from probant.render.totals import Totals
 from probant.results import Result
@@ -28,7 +26,7 @@ def run_batch(cases: Path, limits: Limits, options: Options, scheduler: str | No
     settings, output = options.settings(), options.output
     lang, name = settings.lang, input_name(cases, settings.lang)
     output_format = options.format or format_for(output) or "json"
-    _protect(output, cases, limits.baseline)
+    protect_inputs(output, filter(None, [cases, limits.baseline]))
     account = _Account(limits, options.in_force.allow_uncertain, lang)
     stream = open_input(cases)
     digest, total = survey(stream, name)
@@ -36,7 +34,7 @@ def run_batch(cases: Path, limits: Limits, options: Options, scheduler: str | No
     with (
         open_workers(settings, total, scheduler, lambda message: tell(message, lang)) as workers,
         open_destination(
-            output, output_format, lang, State.of(digest, settings, workers.versions), overwrite=overwrite
+            output, output_format, lang, State.of(cases, digest, settings, workers.versions), overwrite=overwrite
         ) as destination,
     ):
         for record in destination.earlier(remaining):
@@ -95,16 +93,3 @@ class _Account:
             yield self.rates.message(self._lang)
             yield from self._baseline.notes() if self._baseline else ()
             yield from (finding.message for finding in self.gates.findings(self.rates, self._lang))
-
-
-def _protect(output: Path | None, *inputs: Path | None) -> None:
-    """Not even `--overwrite` replaces an input."""
-    if output is None or output == STANDARD_STREAM or not os.path.isfile(output):  # noqa: PTH113 (pathlib's can raise)
-        return
-    for path in filter(None, inputs):
-        if path == STANDARD_STREAM:
-            is_same = os.path.samestat(output.stat(), os.fstat(0))
-        else:
-            is_same = path.exists() and output.samefile(path)
-        if is_same:
-            raise ProbantError(Message("cli.output_is_input", path=output))

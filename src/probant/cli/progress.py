@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rich.progress import BarColumn, Progress, TextColumn
 
 from probant.batch import Outcome, check_cases
-from probant.cases import BadCase, count_cases, read_cases
+from probant.cases import BadCase, read_cases, read_rows
 from probant.cli.streams import Terminal, input_name, open_input, tell
 from probant.messages import Language, Message
 from probant.pipeline import Checker
@@ -37,7 +37,7 @@ def survey(stream: io.BufferedReader, name: str) -> Survey:
     with open(stream.fileno(), "rb", closefd=False) as copy:
         digest = hashlib.file_digest(copy, "sha256").hexdigest()
         copy.seek(0)
-        count = count_cases(copy, name)
+        count = sum(1 for _ in read_rows(copy, name))
     os.lseek(stream.fileno(), 0, os.SEEK_SET)
     return Survey(digest, count)
 

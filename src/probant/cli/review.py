@@ -159,11 +159,13 @@ def _sit(current: Review, draw: Draw, options: ReviewOptions, lang: Language) ->
 
 
 def _given(sources: tuple[str, ...], options: ReviewOptions, lang: Language) -> Iterator["Source"]:
-    from probant.spotcheck.given import case_sources, named_sources, transcript_sources
+    from probant.cases import read_rows
+    from probant.sources.library import Library
+    from probant.spotcheck.given import row_sources, transcript_sources
 
-    yield from named_sources(sources)
+    yield from Library.load(sources)
     if options.cases:
-        yield from case_sources(open_input(options.cases), input_name(options.cases, lang))
+        yield from row_sources(read_rows(open_input(options.cases), input_name(options.cases, lang)))
     if options.transcript:
         yield from transcript_sources(options.transcript)
 

@@ -1,6 +1,5 @@
 """What `probant review` writes."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TextIO
@@ -76,21 +75,25 @@ class Writer:
         from probant.render.document import open_document
         from probant.spotcheck.exports import reviewed_records, reviewed_results
 
+        stored = self.review.stored
         if self.format == "json":
-            for record in reviewed_records(self.review, self.lang):
-                self._json(record)
+            for fields in stored.with_errors(reviewed_records(self.review, self.lang)):
+                self._json(fields)
             return
-        results, errors = reviewed_results(self.review, self.lang), self.review.stored.errors
+        records = stored.with_errors(reviewed_results(self.review, self.lang))
         if self.format == "text" or self.format == "csv":
-            for result in results:
-                write_result(result, self.stream, "text", self.lang)
+            for record in records:
+                if isinstance(record, dict):
+                    print(plain(str(record["error"])), file=self.stream)
+                else:
+                    write_result(record, self.stream, "text", self.lang)
             return
         with open_document(self.stream, self.format, self.lang) as document:
-            for position, result in enumerate(results, 1):
-                is_alone = len(results) + len(errors) == 1
-                document.add(result, "" if is_alone else self._title(position if result.id is None else result.id))
-            for error in errors:
-                document.add_error(self._title(error.get("id") or "-"), str(error["error"]))
+            for position, record in enumerate(records, 1):
+                if isinstance(record, dict):
+                    document.add_error(self._title(record.get("id"), position), str(record["error"]))
+                else:
+                    document.add(record, self._title(record.id, position) if len(records) > 1 else "")
             if self.review.findings():
                 document.notes += outcome(self.review, self.lang).sentences
 
@@ -107,8 +110,8 @@ class Writer:
         if left_out:
             tell(lacking, self.lang)
 
-    def _title(self, case_id: object) -> str:
-        return Message("review.case", id=case_id).say(self.lang)
+    def _title(self, case_id: object, position: int) -> str:
+        return Message("review.case", id=position if case_id is None else case_id).say(self.lang)
 
     def _json(self, value: object) -> None:
         print(json_text(value, self.stream.encoding), file=self.stream)
@@ -118,8 +121,10 @@ def protect_sheet(review: Review, path: Path) -> None:
     """Refuse to write over labels that were typed into an earlier sheet and never read."""
     from probant.spotcheck.sheet import new_labels
 
-    unread = False
-    with suppress(ProbantError):
+    try:
         unread = path.is_file() and bool(new_labels(review, path))
+    except ProbantError as error:
+        # One slip makes a whole sheet unreadable, and its other labels are no less work.
+        unread = error.message.code in ("sheet.at_row", "sheet.malformed", "sheet.two_columns")
     if unread:
         raise ProbantError(Message("sheet.unread", path=path))

@@ -105,14 +105,21 @@ def open_output(path: Path | None, inputs: Iterable[Path] = ()) -> Iterator[Text
             with path.open("w", encoding="utf-8") as stream:
                 yield stream
         else:
-            if path.exists() and any(_same_file(path, other) for other in inputs):
-                raise ProbantError(Message("cli.output_is_input", path=path))
+            protect_inputs(path, inputs)
             with _replacing(path.resolve()) as stream:
                 yield stream
     except BrokenPipeError:
         raise
     except OSError as error:
         raise ProbantError(Message("cli.cannot_write", path=path or "-", detail=error.strerror)) from error
+
+
+def protect_inputs(output: Path | None, inputs: Iterable[Path]) -> None:
+    """Raises ProbantError if `output` is the same file as one of `inputs`."""
+    # Pathlib's test raises on a name that is too long.
+    is_file = output is not None and output != STANDARD_STREAM and os.path.isfile(output)  # noqa: PTH113
+    if output and is_file and any(_same_file(output, other) for other in inputs):
+        raise ProbantError(Message("cli.output_is_input", path=output))
 
 
 def _same_file(path: Path, other: Path) -> bool:

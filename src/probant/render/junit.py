@@ -1,5 +1,6 @@
 """JUnit XML, as CI servers read it: a suite for each result, a test for each claim."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -24,6 +25,8 @@ class JUnit:
 
     def head(self, totals: Totals, unusable: int, notes: Sequence[str]) -> Iterator[str]:
         yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="probant" {_counts(totals, self._errors)}>\n'
+        # The format has no element for notes on the whole, and a comment cannot hold two hyphens.
+        yield from (f"  <!-- {re.sub('-(?=-)', '- ', _text(note))} -->\n" for note in notes)
 
     def result(self, result: Result, title: str, first: int) -> Iterator[str]:
         if not result.claims:

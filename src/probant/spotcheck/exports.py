@@ -27,14 +27,13 @@ def reviewed_results(review: Review, lang: Language) -> list[Result]:
 
 
 def reviewed_records(review: Review, lang: Language) -> Iterator[dict[str, Any]]:
-    """The same as plain values, with whatever other keys the stored results have; then a batch's error records."""
+    """The same as plain values, with whatever other keys the stored results have."""
     for written, result in zip(review.stored.records, reviewed_results(review, lang), strict=True):
         record = msgspec.json.decode(written, type=dict[str, Any])
         for fields, claim in zip(record["claims"], result.claims, strict=True):
             if claim.by == "person":
                 fields.update(msgspec.to_builtins(claim))
         yield record | {"summary": result.summary}
-    yield from review.stored.errors
 
 
 def _overruled(claim: CheckedClaim, supported: bool, note: str, lang: Language) -> CheckedClaim:

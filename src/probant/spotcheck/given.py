@@ -1,25 +1,28 @@
-"""Sources that the user names again, since a result keeps only their hashes."""
+"""The sources in a case file or a transcript, since a result keeps only their hashes."""
 
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from probant.sources.library import Library
+from probant.cases import read_rows
+from probant.cases.case import Row, normalised
+from probant.cases.contexts import sources_of
+from probant.errors import ProbantError
 from probant.sources.source import Source
 
 
-def named_sources(paths: Sequence[str]) -> Iterator[Source]:
-    """Those of files and folders."""
-    return iter(Library.load(paths))
+def case_rows(path: Path) -> list[Row]:
+    """Empty if it is no case file."""
+    with suppress(OSError, ProbantError):
+        return list(read_rows(path.open("rb"), str(path)))
+    return []
 
 
-def case_sources(stream: io.BufferedReader, name: str) -> Iterator[Source]:
-    """Those of each usable case of a batch."""
-    from probant.cases import BadCase, read_cases
-
-    for case in read_cases(stream, name):
-        if not isinstance(case, BadCase):
-            yield from Library.load(case.sources)
+def row_sources(rows: Iterable[Row]) -> Iterator[Source]:
+    """Those of each usable case."""
+    for _, read in rows:
+        with suppress(ProbantError):
+            yield from (Source.from_text(id, text) for id, text in sources_of(normalised(read())).items())
 
 
 def transcript_sources(path: Path) -> Iterator[Source]:

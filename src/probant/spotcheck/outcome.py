@@ -8,6 +8,7 @@ from msgspec import Struct
 from probant.messages import Language, Message
 from probant.results import Tier, Verdict
 from probant.spotcheck.draws import Draw, Rule, best_bound, labels_needed
+from probant.spotcheck.draws import draw as new_draw
 from probant.spotcheck.estimates import Estimate, estimate
 from probant.spotcheck.journal import Answer
 from probant.spotcheck.review import Review
@@ -49,6 +50,9 @@ class Outcome(Struct, kw_only=True):
 
 def outcome(review: Review, lang: Language) -> Outcome:
     draw, findings = review.last_draw(), review.findings()
+    # Whoever has read every claim needs no draw.
+    if draw is None and len(findings) == len(review.stored.claims):
+        draw = new_draw(review.stored.claims, Rule("every", 1), "")
     drawn = set(draw.numbers if draw else ())
     labels = [
         Labelled(
@@ -65,10 +69,10 @@ def outcome(review: Review, lang: Language) -> Outcome:
     found = Outcome(
         claims=len(review.stored.claims),
         rule=draw.rule if draw else None,
-        key=draw.key if draw else None,
+        key=draw.key if draw and draw.rule.name == "sample" else None,
         drawn=sorted(drawn),
         estimate=estimate(draw, findings) if draw else None,
-        redrawn=review.redrawn(),
+        redrawn=review.redrawn() and len(drawn) < len(review.stored.claims),
         labels=labels,
     )
     found.sentences = [message.say(lang) for message in _sentences(found, len(review.stored.errors), lang)]

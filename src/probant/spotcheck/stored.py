@@ -4,11 +4,12 @@ import gc
 import hashlib
 import io
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -18,6 +19,8 @@ from probant.messages import Message
 from probant.results import CheckedClaim, Result, SourceRecord
 
 RESULT_BYTES = 2_000_000_000
+
+T = TypeVar("T")
 
 _RESULT = msgspec.json.Decoder(Result)
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
@@ -31,8 +34,8 @@ class Stored:
         self.records: list[bytes] = []
         """Each result as it was written, with any keys that this version does not know."""
         self.results: list[Result] = []
-        self.errors: list[dict[str, object]] = []
-        """Lines of a batch that hold an error in place of a result."""
+        self.errors: dict[int, dict[str, object]] = {}
+        """A batch's records that hold an error in place of a result, by their place among all, from 0."""
         with _collector_paused():
             self._read(_utf8(read_bytes(path, RESULT_BYTES), path))
         self.claims = [claim for result in self.results for claim in result.claims]
@@ -72,6 +75,16 @@ class Stored:
         return self._numbers.get(identity)
 
     @cached_property
+    def places(self) -> list[int]:
+        """Each result's place among a batch's records, which is its case's in the case file."""
+        return [place for place in range(len(self.results) + len(self.errors)) if place not in self.errors]
+
+    def with_errors(self, results: Iterable[T]) -> list[T | dict[str, object]]:
+        """What was made of each result, with the error records back in their places."""
+        records: dict[int, T | dict[str, object]] = {**dict(zip(self.places, results, strict=True)), **self.errors}
+        return [records[place] for place in sorted(records)]
+
+    @cached_property
     def fingerprint(self) -> str:
         """The same as long as the same claims have the same numbers."""
         return _digest([claim.text for claim in self.claims])
@@ -102,7 +115,7 @@ class Stored:
         if isinstance(version := record.get("format"), int) and version > 1:
             raise ProbantError(Message("review.newer", path=self.path, version=version))
         if "error" in record and "claims" not in record:
-            self.errors.append(record)
+            self.errors[len(self.results) + len(self.errors)] = record
         elif self.results or self.errors:
             raise ProbantError(Message("review.bad_line", path=self.path, line=number, detail=error))
         else:
