@@ -3,24 +3,22 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import msgspec
 
 from probant.errors import ProbantError
-from probant.messages import Language, Message, locale_language
+from probant.messages import Message
 from probant.pipeline import Checker
 from probant.questions import read_answer
 from probant.reports import ListedClaim
-from probant.reports.files import MAX_REPORT_BYTES, read_report_file
+from probant.reports.files import read_report_file
 from probant.results import Result
-from probant.settings import LlmClaims, Settings
+from probant.settings import CheckOptions, settings_from
 from probant.sources.library import Library, Sources
 
 if TYPE_CHECKING:
     from probant.fetching import Fetch
-
-REPORT_BYTES = MAX_REPORT_BYTES
 
 
 def check(
@@ -28,16 +26,9 @@ def check(
     sources: Sources = (),
     *,
     question: str | None = None,
-    reviewer: str = "local",
-    base_url: str | None = None,
-    require_citations: bool = False,
-    local_model: str | None = None,
-    calibration: str | None = None,
-    llm_claims: LlmClaims = "uncertain",
-    timeout: float | None = None,
-    lang: Language | None = None,
     references: Mapping[str, str] | None = None,
     fetch: "bool | Fetch" = False,
+    **options: Unpack[CheckOptions],
 ) -> Result:
     """Check each claim of a report against the sources that it cites.
 
@@ -46,17 +37,7 @@ def check(
     `question` gives sense to a short answer, such as "Yes, 14 days".
     `references` says which source a reference names; `fetch` downloads the web pages that claims cite.
     """
-    settings = Settings(
-        reviewer=reviewer,
-        base_url=base_url,
-        require_citations=require_citations,
-        local_model=local_model,
-        calibration=calibration,
-        llm_claims=llm_claims,
-        timeout=timeout,
-        lang=lang or locale_language(),
-    )
-    with Checker(settings) as checker:
+    with Checker(settings_from(options)) as checker:
         path = Path(report) if isinstance(report, os.PathLike) else None
         read = read_report_file(path) if path else report if isinstance(report, str) else _listed(report)
         library, name = Library.load(sources, path, references), str(path or "report")

@@ -25,6 +25,7 @@ def findings(claim, source):
         ("Le pont mesure 1,4 km de long.", "Le pont mesure 1 200 m de long.", "1,4 km", "1 200 m"),
         ("The lease ends on 3 June 2026.", "The lease ends on 30 June 2026.", "3 June 2026", "30 June 2026"),
         ("The Team plan has a price of $99.", PRICES, "$99", "$29"),
+        ("The Team plan has 9 seats.", PRICES.replace("$", ""), "9", "20"),
         ("The cache holds 64 entries.", "The queue holds 64 jobs. The cache holds 16 entries.", "64", "16"),
     ],
 )

@@ -7,8 +7,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from probant.api import REPORT_BYTES
 from probant.cli import COMMANDS
+from probant.reports.files import MAX_REPORT_BYTES
 
 pytestmark = pytest.mark.usefixtures("visits")
 
@@ -66,7 +66,7 @@ def test_a_mistake_gets_one_line_that_names_it(probant, line, named):
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b" \r\n", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", b"a " * REPORT_BYTES, b'[{"text": "It rained.", '],
+    [b"", b" \r\n", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", b"a " * MAX_REPORT_BYTES, b'[{"text": "It rained.", '],
     ids=["empty", "blank", "binary", "oversized", "malformed"],
 )
 def test_an_unusable_report_is_named(probant, content):

@@ -161,10 +161,13 @@ def _in_named_row(statement: str, figure: Figure, near: list[Sighting], matches:
     if not matches or any(m.header is None or wanted & set(row_label(m.excerpt.passage)) for m in matches):
         return None
     table = matches[0].excerpt
+    # The same value in a column that the claim does not name is chance.
+    columns = {header for header, _ in table.passage.cells[1:] if wanted & set(terms(header))}
+    column = next(iter(columns)) if len(columns) == 1 else matches[0].header
     named = [
         sighting
         for sighting in near
-        if sighting.header == matches[0].header
+        if sighting.header == column
         and (sighting.excerpt.source, sighting.excerpt.passage.group) == (table.source, table.passage.group)
         and is_named(sighting)
     ]
