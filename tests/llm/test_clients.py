@@ -212,6 +212,40 @@ def test_a_server_that_does_not_stream_is_understood(provider):
     assert ask([Raw(json.dumps(whole[provider]))], provider)[0] == Reply("Hi")
 
 
+@pytest.mark.parametrize("kind", ["application/json", "text/plain", "text/event-stream"])
+def test_a_reply_that_is_seen_to_be_whole_needs_no_finish_reason(provider, kind):
+    whole, stream = {
+        "openai": ({"choices": [{"message": {"content": "Hi"}}]}, [json.dumps(chunk(content="Hi")), "[DONE]"]),
+        "anthropic": (
+            {"content": [{"type": "text", "text": "Hi"}]},
+            ['{"content_block": {"type": "text", "text": "Hi"}}', '{"type": "message_stop"}'],
+        ),
+    }[provider]
+    bodies = ["".join(f"data: {event}\n\n" for event in stream), *[json.dumps(whole)] * ("stream" not in kind)]
+    for body in bodies:
+        assert ask([Raw(body, kind)], provider)[0] == Reply("Hi")
+
+
+@pytest.mark.parametrize("second", ["a", "b"])
+def test_calls_in_pieces_with_neither_index_nor_id_stay_apart(second):
+    pieces = [("a", ""), (None, '{"x"'), (None, ":1}"), (second, ""), (None, '{"y":2}')]
+    chunks = [chunk(tool_calls=[{"function": {"name": n, "arguments": a}}]) for n, a in pieces]
+    reply, _ = ask([Raw([*chunks, "[DONE]"])])
+    assert [(made.name, made.arguments) for made in reply.calls] == [("a", '{"x":1}'), (second, '{"y":2}')]
+
+
+def test_arguments_that_are_no_object_are_the_models_mistake_and_not_the_servers(provider):
+    whole = {
+        "openai": {"choices": [{"message": {"tool_calls": [{"function": {"name": "bash", "arguments": ["ls"]}}]}}]},
+        "anthropic": {"content": [{"type": "tool_use", "name": "bash", "input": ["ls"]}]},
+    }
+    assert ask([Raw(json.dumps(whole[provider]))], provider)[0].calls[0].arguments == '["ls"]'
+
+
+def test_reasoning_left_in_the_text_is_no_part_of_the_reply():
+    assert ask(["<think>410?\nNo.</think>\n\n310, in <think>x</think>."])[0].text == "310, in <think>x</think>."
+
+
 def test_a_server_that_rejects_the_request_for_usage_is_asked_without():
     reply, requests = ask([Fail(422, "Extra inputs are not permitted: stream_options"), "Hi"])
     assert reply == Reply("Hi") and "stream_options" not in requests[1].body

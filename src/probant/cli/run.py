@@ -56,7 +56,6 @@ def run(
     from probant.llm.deferring import defer_sdk_packages
     from probant.render.live import LiveView
 
-    defer_sdk_packages()
     # Imports make many objects and no garbage: at the default of 700, looking for it takes a tenth of the start.
     gc.set_threshold(20_000)
     if resume and task and not transcript and task.endswith(".jsonl") and (" " not in task or Path(task).is_file()):
@@ -66,6 +65,9 @@ def run(
     config = load_config(
         options.config, workspace=workspace, model=model, mode=mode, sandbox=sandbox, tools=tools, **shared
     )
+    # A user's tool may use an SDK in any way, such as by setting `openai.api_key`.
+    if not config.tools:
+        defer_sdk_packages()
     lang = config.lang or locale_language()
     _check_writable(options.output, transcript)
     session = Session(

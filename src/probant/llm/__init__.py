@@ -4,6 +4,7 @@ from pathlib import Path
 
 from probant.errors import ProbantError
 from probant.llm.chat import ChatModel
+from probant.llm.deferring import deferred_or_not
 from probant.llm.endpoint import PROVIDERS, Endpoint, find_endpoint
 from probant.llm.recording import Recorder, Replay
 from probant.llm.served import Api, ServedChat
@@ -29,7 +30,9 @@ def open_chat(
             raise ProbantError(Message("llm.record_replay", spec=spec))
         return Replay(Path(model).expanduser())
     endpoint = find_endpoint(provider, model, base_url)
-    chat = ServedChat(endpoint, _api(endpoint), timeout)
+    sdk = "anthropic" if provider == "anthropic" else "openai"
+    api = deferred_or_not(lambda: _api(endpoint), sdk, f"probant.llm.{sdk}_api", "probant.llm.ollama_api")
+    chat = ServedChat(endpoint, api, timeout)
     return Recorder(chat, record, endpoint.redact) if record else chat
 
 

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct, field
 
 from probant.llm import sdk
-from probant.llm.chat import ChatMessage, Reply, Stop, ToolCall
+from probant.llm.chat import ChatMessage, Reply, Stop, ToolCall, json_object
 from probant.llm.endpoint import Endpoint
 from probant.llm.failures import Failure
 from probant.llm.served import Request
@@ -34,7 +34,7 @@ class _Block(Struct):
     text: str = ""
     id: str = ""
     name: str = ""
-    input: dict[str, Any] = {}
+    input: object = {}
     partial_json: str = ""
     thinking: str = ""
     signature: str = ""
@@ -52,6 +52,7 @@ class _Delta(Struct):
 class _Event(Struct):
     """An event of a stream, or a whole message."""
 
+    type: str = ""
     index: int = 0
     message: "_Event | None" = None
     content: list[_Block] = []
@@ -94,7 +95,7 @@ class AnthropicApi:
                 stream_cls=anthropic.Stream[object],
             )
             streams.callback(stream.close)
-            return _read(sdk.events(stream, _Event), on_text)
+            return _read(sdk.events(stream.response, _Event(type="message_stop")), on_text)
 
     def adapt(self, failure: Failure) -> bool:
         if limit := _REPLY_LIMIT.search(failure.detail):
@@ -144,7 +145,7 @@ def _blocks(message: ChatMessage, with_thinking: bool) -> list[dict[str, Any]]:
         *(block for echo in echoes for block in echo.get("thinking", ())),
         *([{"type": "text", "text": message.text}] if message.text.strip() else []),
         *(
-            {"type": "tool_use", "id": _id(call.id), "name": call.name, "input": sdk.json_object(call.arguments) or {}}
+            {"type": "tool_use", "id": _id(call.id), "name": call.name, "input": json_object(call.arguments) or {}}
             for call in message.calls
         ),
     ]
@@ -167,6 +168,8 @@ def _read(events: Iterable[_Event], on_text: Callable[[str], None]) -> Reply:
         stop_reason = event.delta.stop_reason or whole.stop_reason or stop_reason
         opened = {event.index: event.content_block} if event.content_block else dict(enumerate(whole.content))
         blocks |= opened
+        if event.type == "message_stop" and blocks:
+            stop_reason = stop_reason or "end_turn"
         on_text("".join(block.text for block in opened.values()) + event.delta.text)
         if block := blocks.get(event.index):
             block.text += event.delta.text

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, Protocol
 
+import msgspec
 from msgspec import Struct
 
 from probant.errors import ModelError, ProbantError
@@ -18,6 +19,14 @@ class ToolCall(Struct, frozen=True, omit_defaults=True):
     arguments: str
     echo: str = ""
     """JSON that the server wants back with the call, such as the model's signed reasoning."""
+
+
+def json_object(text: str | bytes) -> dict[str, Any] | None:
+    """The object that `text` holds, such as a call's arguments, or None if it is anything else."""
+    try:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (ValueError, RecursionError):
+        return None
 
 
 class ToolSchema(Struct, frozen=True):

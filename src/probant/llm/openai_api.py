@@ -1,6 +1,7 @@
 """Chat Completions, as spoken by OpenAI and by the servers that imitate it."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ import openai
 from msgspec import Struct
 
 from probant.llm import sdk
-from probant.llm.chat import ChatMessage, Reply, Stop, ToolCall
+from probant.llm.chat import ChatMessage, Reply, Stop, ToolCall, json_object
 from probant.llm.endpoint import Endpoint
 from probant.llm.failures import Failure
 from probant.llm.served import Request
@@ -26,11 +27,13 @@ _STOPS: dict[str, Stop] = {
     "content_filter": "refused",
 }
 _BROKEN_OFF = ("", "error", "abort", "insufficient_system_resource")
+# A server with no parser for it leaves the model's reasoning in the text.
+_REASONING = re.compile(r"\A\s*<think>.*?</think>\s*", re.DOTALL)
 
 
 class _Function(Struct):
     name: str | None = None
-    arguments: str | dict[str, Any] | None = None
+    arguments: object = None
 
 
 class _CallDelta(Struct):
@@ -65,6 +68,9 @@ class _Usage(Struct):
 class _Chunk(Struct):
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
+
+
+_END = _Chunk()
 
 
 class _ListedModel(Struct):
@@ -122,7 +128,7 @@ class OpenAiApi:
                 stream_cls=openai.Stream[object],
             )
             streams.callback(stream.close)
-            return _read(sdk.events(stream, _Chunk), on_text)
+            return _read(sdk.events(stream.response, _END), on_text)
 
     def adapt(self, failure: Failure) -> bool:
         if rejected := "stream_options" in failure.detail or "include_usage" in failure.detail:
@@ -166,7 +172,7 @@ def _message(message: ChatMessage) -> dict[str, Any]:
         wire["tool_call_id"] = message.call_id
     for call in message.calls:
         # Servers parse past arguments to fill their template, and fail on those that the model got wrong.
-        function = {"name": call.name, "arguments": call.arguments if sdk.json_object(call.arguments) else "{}"}
+        function = {"name": call.name, "arguments": call.arguments if json_object(call.arguments) else "{}"}
         entry = {"id": call.id, "type": "function", "function": function}
         echo = json.loads(call.echo or "{}")
         wire.update(echo.get("message", {}))
@@ -190,14 +196,16 @@ class _Draft:
             return False
         if delta.id and delta.id != self.id:
             return True
-        return bool(delta.function.arguments) and sdk.json_object("".join(self.arguments)) is not None
+        # With an index, a name and no arguments may be the last piece of the same call.
+        opens = bool(delta.function.arguments) or delta.index is None or delta.function.name != self.name
+        return opens and json_object("".join(self.arguments)) is not None
 
     def add(self, delta: _CallDelta) -> None:
         function = delta.function or _Function()
         self.id = self.id or delta.id or ""
         self.name = self.name or function.name or ""
         given = function.arguments
-        self.arguments.append(json.dumps(given) if isinstance(given, dict) else given or "")
+        self.arguments.append(given or "" if isinstance(given, str | None) else json.dumps(given))
         if delta.extra_content:
             self.echo["call"] = {"extra_content": delta.extra_content}
 
@@ -211,6 +219,8 @@ def _read(chunks: Iterable[_Chunk], on_text: Callable[[str], None]) -> Reply:
     drafts: list[_Draft] = []
     usage, finish, refused = _Usage(), "", False
     for chunk in chunks:
+        if chunk is _END and text:
+            finish = finish or "stop"
         usage = chunk.usage if chunk.usage and chunk.usage.prompt_tokens else usage
         for choice in (chunk.choices or [])[:1]:
             delta = choice.delta or choice.message or _Delta()
@@ -230,4 +240,5 @@ def _read(chunks: Iterable[_Chunk], on_text: Callable[[str], None]) -> Reply:
     if drafts and any(reasoning):
         drafts[0].echo["message"] = {"reasoning_content": "".join(reasoning)}
     stop: Stop = "refused" if refused else _STOPS.get(finish, "finished")
-    return Reply("".join(text), tuple(d.call() for d in drafts), stop, usage.prompt_tokens, usage.completion_tokens)
+    words = _REASONING.sub("", "".join(text))
+    return Reply(words, tuple(d.call() for d in drafts), stop, usage.prompt_tokens, usage.completion_tokens)

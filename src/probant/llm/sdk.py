@@ -5,9 +5,9 @@ Requests go through each SDK's `post` as ready bytes, and events come back as pl
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import httpx2
 import msgspec
@@ -19,14 +19,8 @@ T = TypeVar("T")
 
 PROBE_SECONDS = 5.0
 _CONNECT_SECONDS = 10.0
-
-
-class Stream(Protocol):
-    response: httpx2.Response
-
-    def __iter__(self) -> Iterator[object]: ...
-
-    def close(self) -> None: ...
+_STREAM = "text/event-stream"
+_DONE = "[DONE]"
 
 
 def http_client(endpoint: Endpoint) -> httpx2.Client:
@@ -43,20 +37,29 @@ def encode(body: dict[str, Any]) -> bytes:
     return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
-def json_object(text: str) -> dict[str, Any] | None:
-    try:
-        return msgspec.json.decode(text, type=dict[str, Any])
-    except (ValueError, RecursionError):
-        return None
+def events(response: httpx2.Response, end: T) -> Iterator[T]:
+    """The reply's events, of the type of `end`, then `end` if the server shows that nothing is missing.
 
-
-def events(stream: Stream, shape: type[T]) -> Iterator[T]:
-    """A server that does not stream gives its whole reply as one event."""
-    whole = stream.response.headers.get("content-type", "").startswith("application/json")
-    for event in [json.loads(stream.response.read())] if whole else stream:
+    The SDKs' own iterators do not tell `[DONE]` from a stream that stops, and drop events that have no name.
+    """
+    for data in _payloads(response):
+        if data.strip() == _DONE:
+            yield end
+            return
+        event = json.loads(data)
         if isinstance(event, dict) and event.get("error"):
             raise _refusal(event)
-        yield msgspec.convert(event, shape)
+        yield msgspec.convert(event, type(end))
+
+
+def _payloads(response: httpx2.Response) -> Iterable[str]:
+    """Some servers do not stream, and some do not say what they send."""
+    if not response.headers.get("content-type", "").startswith(_STREAM):
+        body = response.read().decode(errors="replace")
+        if not body.lstrip().startswith(("data:", "event:", ":")):
+            return body, _DONE
+        response.headers["content-type"] = _STREAM
+    return (event.data for event in httpx2.EventSource(response, max_event_size=None) if event.data)
 
 
 @contextmanager
