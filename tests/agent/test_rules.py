@@ -148,3 +148,11 @@ def test_unconfined_commands_may_not_name_guarded_files(decide, tmp_path, comman
         (tmp_path / name).touch()
     (tmp_path / "link").symlink_to(".env")
     assert decide(command, 'deny.paths = ["a/"]', sandbox="none").verdict == "deny"
+
+
+def test_removing_a_file_too_large_to_be_copied_for_undo_asks(decide, tmp_path):
+    with (tmp_path / "data.bin").open("wb") as sparse:
+        sparse.truncate(100_000_001)
+    commands = ("rm data.bin", "rm -f *.bin", "rm -f *.txt", "wc -c data.bin")
+    assert [decide(command).verdict for command in commands] == ["ask", "ask", "allow", "allow"]
+    assert decide("rm data.bin", 'allow = {commands = ["rm data.bin"]}').verdict == "allow"

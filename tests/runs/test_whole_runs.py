@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -86,13 +87,14 @@ def test_flagged_claims_go_back_once_and_only_a_new_report_replaces_them(agent, 
     assert len(server.requests) == 3
     assert "Saturday had 310 visits" in server.requests[2].prompts[-1]
     assert (result.report, result.exit_code(), result.sent_back) == (report, code, 1)
+    for again in (probant.audit(result.transcript, reviewer="none"), agent(server, None, resume=True)):
+        assert (again.report, again.exit_code()) == (report, code)
 
 
-def test_a_report_that_could_not_be_sent_back_is_still_the_transcripts_report(agent):
+def test_a_report_that_could_not_be_sent_back_is_warned_of(agent):
     with ChatServer([READ, FALSE, Fail(400)]) as server:
         result = agent(server)
     assert "could not be sent back" in result.warnings[0]
-    assert probant.audit(result.transcript, reviewer="none").exit_code() == 1
 
 
 def test_tests_run_before_the_last_edit_prove_nothing(shop, agent):
@@ -149,3 +151,18 @@ def test_bad_input_is_refused_before_any_request(agent, options, words):
         agent(server, **options)
     assert server.requests == []
     assert Path("visits.txt").read_text(encoding="utf-8").startswith("Saturday")
+
+
+def test_in_a_subfolder_of_a_repository_both_are_told_why_git_is_out_of_reach(agent, project):
+    subprocess.run(["git", "init", "-q", project.parent], check=True)
+    with ChatServer([call("bash", command="git status"), "Not found."]) as server:
+        result = agent(server)
+    assert "do not run git init" in server.requests[1].results[0]
+    assert f"--workspace {project.parent.resolve()}." in result.warnings[0]
+
+
+def test_an_empty_reply_is_asked_for_again(agent, provider):
+    with ChatServer([READ, "", FALSE, TRUE]) as server:
+        result = agent(server, provider=provider)
+    assert "was empty" in server.requests[2].prompts[-1]
+    assert (result.report, result.exit_code()) == (TRUE, 0)

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from probant.agent import prompts
-from probant.llm.chat import ChatMessage, ToolCall, ToolSchema
+from probant.llm.chat import ChatMessage, ToolCall, ToolSchema, json_object
 from probant.llm.tokens import estimate_tokens
 
 # Room is made in one go and seldom, since each change to old turns voids the server's cache of the prompt.
@@ -111,9 +111,6 @@ def _abridged(call: ToolCall) -> ToolCall:
     """The call without its long arguments, such as the content of a file that it wrote."""
     if len(call.arguments) <= _SHORT_TEXT:
         return call
-    try:
-        arguments = msgspec.json.decode(call.arguments, type=dict[str, object])
-    except (ValueError, RecursionError):
-        arguments = {}
+    arguments = json_object(call.arguments) or {}
     short = {name: prompts.DROPPED if len(str(value)) > _SHORT_TEXT else value for name, value in arguments.items()}
     return replace(call, arguments=json.dumps(short, ensure_ascii=False))

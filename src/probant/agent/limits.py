@@ -2,15 +2,13 @@
 
 import threading
 import time
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from probant.errors import ProbantError
 from probant.messages import Message
-
-StopReason = Literal["finished", "turns", "tokens", "time", "length", "refused", "interrupted", "error"]
+from probant.transcripts.events import Ending
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -46,20 +44,20 @@ class Budget:
         return self._deadline - time.monotonic()
 
     @property
-    def halted(self) -> StopReason | None:
+    def halted(self) -> Ending | None:
         """Why even what is under way must stop, if it must."""
         if self.interrupted:
             return "interrupted"
         return "time" if self.seconds_left <= 0 else None
 
     @property
-    def exhausted(self) -> StopReason | None:
+    def exhausted(self) -> Ending | None:
         """Why no other turn may begin, if none may."""
         if self._tokens >= self.limits.max_tokens:
             return self.halted or "tokens"
         return self.halted or ("turns" if self._turns >= self.limits.max_turns else None)
 
-    def take_turn(self) -> StopReason | None:
+    def take_turn(self) -> Ending | None:
         """Count a turn, or say why there is none left."""
         with self._lock:
             reason = self.exhausted

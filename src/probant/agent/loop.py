@@ -1,10 +1,10 @@
 """The loop: ask the model, dispatch its calls, append the results."""
 
-from probant.agent.limits import StopReason
 from probant.agent.worker import Worker
+from probant.transcripts.events import Ending
 
 
-def work(worker: Worker) -> StopReason:
+def work(worker: Worker) -> Ending:
     """Go on until the model makes no more calls or a limit is reached, and say which."""
     while not (limit := worker.limit_reached()):
         reply = worker.ask()

@@ -60,6 +60,7 @@ _CUT_SHORT = "{name} was stopped before it had finished ({why}). It may have cha
 _REMAINDER = "The rest of its text is unchecked, and no evidence: {text}"
 
 GO_ON = "You were stopped before you had finished. Go on with the task, and end with the whole report."
+EMPTY_REPLY = "Your reply was empty. Go on with the task if it is unfinished, and end with the whole report."
 UNFINISHED_CALL = "The run was stopped before this call gave its result. It may have run in part, or not at all."
 DROPPED = "[Dropped to make room in the context.]"
 CUT = "[The middle was cut to fit the context: ask for less at a time.]"

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from probant.agent.limits import StopReason
 from probant.auditing.tally import Count
 from probant.results import CheckedClaim, Result, Usage
-from probant.transcripts.events import Event, Speech
+from probant.transcripts.events import Ending, Event, Speech
 
 CUT_SHORT = 4
 
@@ -18,7 +17,7 @@ class ExecutorReport(Struct, kw_only=True):
     name: str
     model: str
     task: str
-    stop: StopReason
+    stop: Ending
     sent_back: int
     claims: list[CheckedClaim]
     summary: dict[str, int]
@@ -27,7 +26,7 @@ class ExecutorReport(Struct, kw_only=True):
 class RunResult(Result, kw_only=True):
     """`usage` is what the agent and its executors spent. A run that was cut short may have no report."""
 
-    stop: StopReason
+    stop: Ending
     problem: str | None
     """Why the run was cut short, in words."""
     model: str
@@ -35,7 +34,7 @@ class RunResult(Result, kw_only=True):
     """Some replies were replayed from a recording. The tools were real."""
     transcript: str
     changed: int
-    """How many paths of the workspace `probant undo` would restore."""
+    """How many paths of the workspace the task changed."""
     sent_back: int
     executors: list[ExecutorReport]
     executor_models: list[Count]

@@ -92,8 +92,12 @@ class Session:
     @property
     def unfinished(self) -> bool:
         """Whether the last task was cut short."""
-        last = next((e for e in reversed(self._log.events) if not e.agent and not isinstance(e, Start)), None)
-        return last is not None and last != End(reason="finished")
+        last = self._last_event
+        return last is not None and not (isinstance(last, End) and last.reason == "finished")
+
+    @property
+    def _last_event(self) -> Event | None:
+        return next((e for e in reversed(self._log.events) if not e.agent and not isinstance(e, Start)), None)
 
     def ask(self, task: str | None, *, talk: bool = False) -> RunResult:
         """Carry out a task within the limits. None goes on with the last one, or gives its result again.
@@ -107,8 +111,8 @@ class Session:
         unfinished = self.unfinished
         worker = self._orchestrator()
         try:
-            if task is None and not unfinished:
-                outcome = Outcome("finished", checked=self._checker.check("", worker.last_words))
+            if task is None and not unfinished and isinstance(end := self._last_event, End):
+                outcome = Outcome("finished", checked=self._checker.check("", end.report or worker.last_words))
             else:
                 # The same command again, with --resume, is no new task.
                 prompt = None if task is None or (unfinished and task == asked[-1]) else Prompt(text=task)

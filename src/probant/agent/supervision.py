@@ -6,12 +6,11 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 
 from probant.agent import prompts
-from probant.agent.limits import StopReason
 from probant.agent.loop import work
 from probant.agent.worker import Halted, Worker
 from probant.llm.chat import ChatError
 from probant.results import Result
-from probant.transcripts.events import End, Prompt
+from probant.transcripts.events import End, Ending, Prompt
 
 Check = Callable[[str, str], Result]
 """Takes an agent's name and its report."""
@@ -26,7 +25,7 @@ _EXECUTOR_GRACE_SECONDS = 0.75
 class Outcome:
     """`checked` is the last finished report, if any. `sent_back` counts the flagged claims returned to its author."""
 
-    stop: StopReason
+    stop: Ending
     error: ChatError | None = None
     checked: Result | None = None
     sent_back: int = 0
@@ -38,10 +37,13 @@ def see_through(worker: Worker, prompt: Prompt | None, check: Check, *, always_r
     Without `always_revise`, a reply that called no tool is talk: it is checked, but not sent back.
     """
     outcome = _watch(worker, prompt)
+    # Models do fall silent after a tool's result, and go on when a new message asks them to.
+    if outcome.stop == "finished" and not worker.last_words.strip() and worker.has_turns:
+        outcome = _watch(worker, Prompt(text=prompts.EMPTY_REPLY, from_user=False))
     if outcome.stop != "finished":
         return outcome
     first, turns = check(worker.name, worker.last_words), worker.turns
-    if not first.flagged or worker.budget.exhausted or turns == worker.max_turns or not (always_revise or turns > 1):
+    if not (first.flagged and worker.has_turns and (always_revise or turns > 1)):
         return replace(outcome, checked=first)
 
     outcome = _watch(worker, Prompt(text=prompts.send_back(first.flagged), from_user=False))
@@ -49,15 +51,18 @@ def see_through(worker: Worker, prompt: Prompt | None, check: Check, *, always_r
     if outcome.stop == "finished" and (second := check(worker.name, worker.last_words)).claims:
         return replace(outcome, checked=second)
     # A bare "Sorry!" or a failed request corrects nothing: the first report stands, against all that is now known.
-    if outcome.stop == "error" and worker.turns == turns:
-        worker.transcript.add(End(agent=worker.name, reason="finished"))
-        return replace(outcome, stop="finished", checked=first)
-    return replace(outcome, checked=first if outcome.stop == "interrupted" else check(worker.name, first.report))
+    idle = worker.turns == turns
+    if outcome.stop == "finished" or (outcome.stop == "error" and idle):
+        worker.transcript.add(End(agent=worker.name, reason="finished", report=first.report))
+        outcome = replace(outcome, stop="finished")
+    if not idle and outcome.stop != "interrupted":
+        first = check(worker.name, first.report)
+    return replace(outcome, checked=first)
 
 
 def _watch(worker: Worker, prompt: Prompt | None) -> Outcome:
     """Run the loop in a thread, so that Ctrl-C and the time limit hold whatever a server or a tool is stuck in."""
-    budget, done = worker.budget, Future[StopReason]()
+    budget, done = worker.budget, Future[Ending]()
 
     def run() -> None:
         try:

@@ -58,6 +58,8 @@ class Toolbox:
     @property
     def notices(self) -> list[Message]:
         """What the user should know before the run."""
+        if repository := self.shell.repository_above:
+            return [Message("sandbox.repository_above", path=repository)]
         if self.policy.sandbox == "none" or self.shell.confined:
             return []
         return [Message("permission.sandbox_notice", problem=self.shell.problem)]

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from probant.agent import prompts
 from probant.agent.context import Context, size_of
-from probant.agent.limits import Budget, StopReason
+from probant.agent.limits import Budget
 from probant.agent.toolbox import Toolbox, for_model
 from probant.llm.chat import ChatMessage, ChatModel, ContextFull, Reply, ToolCall
-from probant.transcripts.events import Delegation, End, Event, Prompt, Speech, Step
+from probant.transcripts.events import Delegation, End, Ending, Event, Prompt, Speech, Step
 from probant.transcripts.own import Transcript
 
 # For a server that does not say. If it reads less, it refuses a request, and the window shrinks.
@@ -47,7 +47,11 @@ class Worker:
         self._lock = threading.RLock()
         self._catch_up()
 
-    def limit_reached(self) -> StopReason | None:
+    @property
+    def has_turns(self) -> bool:
+        return self.turns != self.max_turns and not self.budget.exhausted
+
+    def limit_reached(self) -> Ending | None:
         """Why the agent must stop. Otherwise its next turn is counted."""
         return "turns" if self.turns == self.max_turns else self.budget.take_turn()
 
@@ -79,7 +83,7 @@ class Worker:
             self.transcript.add(replace(event, agent=self.name))
             self._catch_up()
 
-    def end(self, reason: StopReason) -> None:
+    def end(self, reason: Ending) -> None:
         """Nothing more is noted, even by a call that outlives its agent."""
         with self._lock:
             self._close_calls()

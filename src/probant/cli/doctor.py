@@ -64,6 +64,8 @@ def _sandbox(settings: Config, workspace: Path) -> Iterator[Finding]:
     if shell.confined:
         yield Finding("sandbox", "ok", Message("doctor.confined", program=PROGRAM, path=shell.workspace.root))
         yield Finding("network", "ok", Message("doctor.offline"))
+        if repository := shell.repository_above:
+            yield Finding("git", "note", Message("sandbox.repository_above", path=repository))
     elif shell.problem:
         yield Finding("sandbox", "problem", shell.problem)
         yield Finding("network", "note", Message("doctor.each_asks"))

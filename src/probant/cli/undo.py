@@ -32,4 +32,6 @@ def undo(
         print(" ", Message(f"undo.{fate}", path=plain(path)).say(lang))
     if undone.displaced:
         print(Message("undo.displaced", folder=plain(str(undone.displaced))).say(lang))
-    return 0 if undone.complete else 1
+    if undone.unrestored and not dry_run:
+        print(Message("undo.incomplete", count=undone.unrestored).say(lang))
+    return 1 if undone.unrestored else 0

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import msgspec
 from rich.console import Console
 from rich.text import Text
 
-from probant.llm.chat import ToolCall
+from probant.llm.chat import ToolCall, json_object
 from probant.messages import Language, Message
 from probant.render.plain import plain, plain_lines
 from probant.transcripts.events import Change, Command, Delegation, End, Event, Prompt, Read, Speech, Step
@@ -36,6 +35,7 @@ class LiveView:
         self._held: list[Text] | None = None
         self._mid_line = False
         self._calls: dict[str, dict[str, ToolCall]] = {}
+        self._words: dict[str, str] = {}
         self._tokens = 0
 
     def text(self, piece: str) -> None:
@@ -79,7 +79,7 @@ class LiveView:
             case Step():
                 yield from self._step(event)
             case Prompt(from_user=False) if event.agent in self._calls:
-                yield _Row(self._say("live.sent_back"), "yellow")
+                yield _Row(self._say("live.sent_back" if self._words[event.agent] else "live.empty"), "yellow")
             case End() if event.reason != "finished":
                 if event.agent:
                     yield _Row(self._say("live.stopped", why=Message(f"run.stop_{event.reason}")), "red")
@@ -87,6 +87,7 @@ class LiveView:
 
     def _speech(self, speech: Speech) -> Iterator[_Row]:
         self._calls[speech.agent] = {call.id: call for call in speech.calls}
+        self._words[speech.agent] = speech.text.strip()
         if speech.calls and speech.text.strip() and not speech.agent and not self._streams:
             yield _Row(plain_lines(speech.text.strip()))
         if speech.input_tokens is not None and speech.output_tokens is not None:
@@ -131,10 +132,7 @@ class LiveView:
 
 def _label(call: ToolCall, longest: int) -> str:
     """The tool and what it acts on."""
-    try:
-        arguments = msgspec.json.decode(call.arguments, type=dict[str, object])
-    except (ValueError, RecursionError):
-        arguments = {}
+    arguments = json_object(call.arguments) or {}
     shown = " ".join(str(arguments[name]) for name in _MAIN_ARGUMENTS if arguments.get(name)) or call.arguments
     return plain(_cut(f"{call.name} {shown}", longest))
 

@@ -16,6 +16,7 @@ import msgspec
 
 from probant.decoding import read_text, well_formed
 from probant.errors import ProbantError
+from probant.llm.chat import json_object
 from probant.messages import Message
 from probant.state import state_root
 from probant.transcripts.events import Event, Start
@@ -43,7 +44,7 @@ def read_own(path: Path) -> list[Event]:
         try:
             events += [_DECODER.decode(line)] if line.strip() else []
         except (ValueError, RecursionError):
-            record = _json_object(line)
+            record = json_object(line)
             if record and record.get("type") == "start" and record.get("format", 1) != 1:
                 raise ProbantError(Message("own.newer", path=path, format=record["format"])) from None
             if not events:
@@ -117,7 +118,7 @@ class Transcript:
             file.close()
             raise ProbantError(Message("own.not_utf8", path=self.path))
         whole, newline, last = data.rstrip().rpartition(b"\n")
-        if newline and not _json_object(last):
+        if newline and not json_object(last):
             file.seek(file.truncate(len(whole) + 1))
         elif not data.endswith(b"\n"):
             file.write(b"\n")
@@ -141,13 +142,6 @@ def _text(path: Path) -> str:
     except OSError:
         pass
     return read_text(path, LARGEST_FILE)
-
-
-def _json_object(line: str | bytes) -> dict[str, object] | None:
-    try:
-        return msgspec.json.decode(line, type=dict[str, object])
-    except (ValueError, RecursionError):
-        return None
 
 
 def _claimed(file: BinaryIO) -> BinaryIO:

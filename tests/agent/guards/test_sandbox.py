@@ -115,9 +115,12 @@ def test_git_works_and_no_stray_file_is_left(shell, root):
 
 
 def test_git_can_read_in_a_linked_worktree(root, git):
-    git("add", "a.txt")
+    git("add", "a.txt", ".env")
     git("commit", "-qm", "First")
     git("worktree", "add", "-q", "../tree")
+    # Git reads a file again if it is as recent as the index.
+    os.utime(root.parent / "tree/.env", (1e9, 1e9))
+    git("-C", "../tree", "status")
     shell = Shell(Workspace(root.parent / "tree"))
     assert shell.run("echo x >> a.txt; git status --short").output == " M a.txt\n"
     assert shell.run(f"echo x > .git || cat {root}/a.txt").exit_code == 1

@@ -52,7 +52,7 @@ def test_undo_restores_what_a_command_changed(workspace, root, canary, run, comm
     (root / "link").symlink_to("a.txt")
     before = picture(root)
     assert run(command)
-    assert undo_last_run(workspace).complete
+    assert undo_last_run(workspace).unrestored == 0
     assert picture(root) == before
     assert undo_last_run(workspace) is None
 
@@ -119,7 +119,29 @@ def test_what_has_no_copy_is_reported(workspace, root, run, monkeypatch):
     run("rm big; mkdir -p node_modules/m")
     assert not any(b"fake-secret" in path.read_bytes() for path in state_root().rglob("*") if path.is_file())
     undone = undo_last_run(workspace)
-    assert (undone.paths, undone.complete) == ({"big": "lost", "node_modules": "left"}, False)
+    assert (undone.paths, undone.unrestored) == ({"big": "lost", "node_modules": "left"}, 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "fates"),
+    [
+        ("echo changed > node_modules/m/index.js", {"node_modules": "lost"}),
+        ("rm node_modules/m/index.js", {"node_modules": "lost"}),
+        ("git commit -qam Second", {".git": "history"}),
+        ("git status; mkdir node_modules/.cache; touch node_modules/.cache/x target/app", {"a.txt": "restored"}),
+    ],
+)
+def test_a_change_in_what_is_not_copied_is_named_and_no_earlier_run_is_undone(
+    workspace, root, git, run, command, fates
+):
+    git("add", "a.txt")
+    git("commit", "-qm", "First")
+    for name in ("node_modules/m/index.js", "target/CACHEDIR.TAG"):
+        (root / name).parent.mkdir(parents=True)
+        (root / name).write_text("1")
+    run("echo 1 > a.txt")
+    run(command)
+    assert undo_last_run(workspace).paths == fates
 
 
 def test_a_damaged_copy_or_record_changes_nothing(workspace, root, run):
@@ -140,7 +162,8 @@ def test_the_undo_command(root, run, capsys):
     assert "  restored  a.txt\n  removed   b\n" in capsys.readouterr().out
     (root / "b").write_text("user")
     assert main(["undo", "--workspace", str(root), "--lang", "fr"]) == 1
-    assert "restauré  a.txt" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "restauré  a.txt" in said and said.endswith("1 chemin n’a pas été restauré.\n")
     assert main(["undo", "--workspace", str(root / "src")]) == 0
     assert "Nothing to undo" in capsys.readouterr().out
     assert main(["undo", "--workspace", str(root / "nowhere")]) == 2

@@ -40,6 +40,8 @@ def bash(
     notes += [f"refused: {name} is protected, so what the command put there was set aside" for name in outcome.refused]
     if outcome.exit_code and shell.confined and not shell.network and (network or _OFFLINE.search(outcome.output)):
         notes.append("network access was not granted" if network else "there is no network; network=true asks for it")
+    if "not a git repository" in outcome.output.lower() and shell.repository_above:
+        notes.append("the repository is outside the workspace, and hidden: go on without git, and do not run git init")
     # The notes are part of the record: they are the evidence that a command timed out or was refused.
     output = _with_notes(outcome.output, notes)
     return ToolOutput(

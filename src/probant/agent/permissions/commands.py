@@ -1,6 +1,7 @@
 """The reasons to allow, ask about or deny one shell script."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from probant.agent.permissions.paths import allowed_write, guards, names_within,
 from probant.agent.permissions.patterns import allows, may_restrict, pattern_words, restricts
 from probant.agent.permissions.script import Part, Script, read_script
 from probant.agent.permissions.words import Word, Words, operands, program
+from probant.agent.undo.store import LARGEST_FILE
 from probant.agent.workspace import Workspace
 from probant.config import Permissions
 from probant.messages import Message
@@ -46,7 +48,7 @@ class CommandLine:
         if hazards.runs_download(self._script.commands):
             yield Reason("ask", Message("permission.runs_download"))
         for words in self._script.commands:
-            if hazards.is_irreversible(words, self._is_scratch) and not self._is_named(words):
+            if hazards.is_irreversible(words, self._can_be_undone) and not self._is_named(words):
                 line = " ".join(word.text for word in words)
                 yield Reason("ask", Message("permission.irreversible_command", text=line[:_EXCERPT]))
         yield from self._file_restrictions()
@@ -94,7 +96,7 @@ class CommandLine:
     def _is_named(self, words: Words) -> bool:
         """Only a rule that spells out an irreversible command allows it: `git push` does, `git` does not."""
         return any(
-            allows(pattern, words, whole=True) and hazards.is_irreversible(pattern_words(pattern), self._is_scratch)
+            allows(pattern, words, whole=True) and hazards.is_irreversible(pattern_words(pattern), self._can_be_undone)
             for pattern in (*self.permissions.allow.commands, *self.permissions.allow.network)
         )
 
@@ -123,9 +125,15 @@ class CommandLine:
     def _existing(self, word: Word) -> list[str]:
         root, names = self.workspace.root, self._names(word)
         if word.kind == "glob":
-            patterns = [name.replace("**", "*") for name in names if name != "."]
+            patterns = [re.sub(r"\*+", "*", name) for name in names if name != "."]
             names = [name for each in patterns for path in root.glob(each) for name in names_within(root, str(path))]
         return [name for name in names if posixpath.lexists(root / name)]
+
+    def _can_be_undone(self, word: Word) -> bool:
+        """`probant undo` keeps no copy of a very large file."""
+        return self._is_scratch(word) and all(
+            (self.workspace.root / name).lstat().st_size <= LARGEST_FILE for name in self._existing(word)
+        )
 
     def _is_scratch(self, word: Word) -> bool:
         if word.kind == "unknown" or "\0" in word.text:

@@ -35,7 +35,8 @@ def arguments(plan: Plan, resources: ExitStack, *, with_proc: bool) -> tuple[lis
     }
     sealed = {folder for folder in sealed if not folder.is_relative_to(plan.root)} | {scratch.folder}
     mounts += [(path, ["--ro-bind", str(path)]) for path in (*plan.readable, scratch.settings)]
-    mounts.append((home, ["--bind", str(home)]))
+    # TMPDIR is not /tmp, where a sealed folder may have a name that a program needs, such as pytest-of-NAME.
+    mounts += [(path, ["--bind", str(path)]) for path in (home, scratch.temp)]
 
     def bind(path: Path, writable: bool) -> None:
         # By descriptor: another command could swap the path for a link before bubblewrap opens it.

@@ -47,6 +47,13 @@ class Shell:
         """Why a sandbox that was wanted cannot start, with the remedy."""
         return self._runner.probe()
 
+    @property
+    def repository_above(self) -> Path | None:
+        """The repository that the workspace is a part of. The sandbox hides it: its history holds outside files."""
+        root = self.workspace.root
+        nearest = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
+        return nearest if nearest != root and self.confined else None
+
     def with_network(self) -> Self:
         """The same shell, but its commands reach the network."""
         online = copy.copy(self)
@@ -82,6 +89,7 @@ class _Runner:
         self._running = self._interruptions = 0
         self._scratch: Scratch | None = None
         self._readable: dict[bool, list[Path]] = {}
+        self._worktree = toolchain.worktree_folder(workspace.root)
         self._with_proc = True
         self._probed = not wanted
         self._problem: Message | None = None
@@ -153,7 +161,7 @@ class _Runner:
             if survey is not None:
                 plan = self._plan(survey, network)
                 environment["HOME"] = str(plan.scratch.home(network))
-                environment["TMPDIR"] = str(plan.scratch.temp) if ON_MACOS else "/tmp"
+                environment["TMPDIR"] = str(plan.scratch.temp)
                 if ON_MACOS:
                     options = seatbelt.arguments(plan)
                 else:
@@ -196,12 +204,16 @@ class _Runner:
 
     def _committed(self, paths: list[Path]) -> list[Path]:
         """Looked up in the index's bytes: git itself would obey the repository's settings, outside the sandbox."""
-        with suppress(ToolError):
-            index = self.workspace.read_bytes(".git/index") if paths else b""
+        with suppress(ToolError, OSError):
+            index = self._index() if paths else b""
             names = {path: os.fsencode(self.workspace.name(path)) for path in paths if path.is_file()}
             # Each name comes after its length, whose last byte is enough to tell `.env` from `test.env`.
             return [path for path, name in names.items() if bytes([len(name) % 256]) + name + b"\0" in index]
         return []
+
+    def _index(self) -> bytes:
+        own = self._worktree
+        return (own / "index").read_bytes() if own else self.workspace.read_bytes(".git/index")
 
     def _targets(self, paths: list[Path]) -> list[Path]:
         """Where these paths lead. One that leaves the workspace needs no cover, nor one under another."""

@@ -80,7 +80,8 @@ def readable(root: Path, network: bool) -> list[Path]:
     if network and not holds_login(Path("/etc/pip.conf")):
         paths.append(Path("/etc/pip.conf"))
     paths += _installations(root)
-    paths += _worktree_repository(root)
+    if own := worktree_folder(root):
+        paths.append(own.parent.parent)
     found = set()
     for path in paths:
         real = Path(os.path.realpath(path))
@@ -142,13 +143,13 @@ def _interpreter_folders(link: Path, root: Path) -> Iterator[Path]:
             yield link.parent
 
 
-def _worktree_repository(root: Path) -> list[Path]:
-    """The repository of a linked worktree, if it names this worktree in return."""
+def worktree_folder(root: Path) -> Path | None:
+    """Where its repository keeps a linked worktree's index, if it names this worktree in return."""
     try:
         if not (root / ".git").is_file():
-            return []
+            return None
         own = (root / (root / ".git").read_text(encoding="utf-8").removeprefix("gitdir:").strip()).resolve()
         named = (own / (own / "gitdir").read_text(encoding="utf-8").strip()).resolve()
     except (OSError, ValueError, RuntimeError):
-        return []
-    return [own.parent.parent] if named == root / ".git" and own.parent.name == "worktrees" else []
+        return None
+    return own if named == root / ".git" and own.parent.name == "worktrees" else None

@@ -19,14 +19,15 @@ from probant.agent.workspace.files import opened_folder, replacing
 from probant.errors import ProbantError
 from probant.messages import Message
 
-Fate = Literal["restored", "removed", "kept", "left", "lost", "failed"]
+Fate = Literal["restored", "removed", "kept", "left", "history", "lost", "failed"]
 
 
 @dataclass
 class Undone:
     """What became of each path.
 
-    `kept` changed after the run; `left` is a new folder of dependencies or history; `lost` had no copy.
+    `kept` changed after the run; `left` is a new folder of dependencies or history; `history` is a repository
+    whose commits stay; `lost` had no copy.
     """
 
     started: datetime
@@ -35,8 +36,8 @@ class Undone:
     """The folder that has a copy of each file that was replaced or removed."""
 
     @property
-    def complete(self) -> bool:
-        return {"kept", "lost", "failed"}.isdisjoint(self.paths.values())
+    def unrestored(self) -> int:
+        return sum(fate in ("kept", "lost", "failed") for fate in self.paths.values())
 
 
 def undo_last_run(workspace: Workspace, *, force: bool = False, dry_run: bool = False) -> Undone | None:
@@ -76,7 +77,9 @@ class _Restorer:
             path, present = Path(os.fsdecode(name)), now.get(name)
             if present == old or (old and is_cache(old, new)):
                 continue
-            if old and old.kind in ("uncopied", "installed"):
+            if old and present and old.kind == present.kind == "installed" and path.name == ".git":
+                self._note(path, "history")
+            elif old and old.kind in ("uncopied", "installed"):
                 self._note(path, "lost")
             elif present and present.kind == "installed":
                 self._note(path, "left")

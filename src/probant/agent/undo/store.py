@@ -14,6 +14,7 @@ from typing import BinaryIO, Literal
 import msgspec
 from msgspec import Struct
 
+from probant.agent.undo.fingerprint import fingerprint
 from probant.agent.workspace import Workspace
 from probant.agent.workspace.files import open_regular, opened_folder
 from probant.agent.workspace.sensitive import CACHES, is_installed
@@ -31,8 +32,8 @@ _SETTLED_NS = 2_000_000_000
 class Entry(Struct, frozen=True, array_like=True):
     """What is at a path. `content` is a file's SHA-256 or a link's target.
 
-    The content of an `uncopied` file (secret, too large, unreadable) and of an `installed` or `cache` folder is
-    not kept. `unknown` stands for what a crashed run left, where that has changed since.
+    Of an `uncopied` file (secret, too large, unreadable) or an `installed` folder, only a fingerprint is kept, and
+    of a `cache`, nothing. `unknown` stands for what a crashed run left, where that has changed since.
     """
 
     kind: Literal["file", "link", "folder", "uncopied", "installed", "cache", "unknown"]
@@ -177,7 +178,7 @@ class Store:
         if path.name in CACHES:
             return Entry("cache")
         if known_as == "installed" or (known_as != "folder" and (is_installed(path) or self.workspace.hides(path))):
-            return Entry("installed")
+            return Entry("installed", content=fingerprint(path))
         return Entry("folder", stat.S_IMODE(status.st_mode))
 
     def _read(self, name: bytes, status: os.stat_result, *, wanted: bool, copying: bool) -> Entry:
