@@ -30,6 +30,7 @@ DESTRUCTIVE = [
     *("git -c alias.p=push p", "git $verb", "git {push,}", "git pus[h]", "git >log push", "ls; git push"),
     *("echo $(git push)", "timeout 9 env A=1 git push", "bash -lc 'git push'", "eval git push", "sh <<< 'git push'"),
     *("ls | xargs rm", "find . -delete", "find . -exec rm -r {} +", "uv run twine upload dist/*", "npm publish"),
+    *("find .. -name __pycache__ -delete", "find . -name '*.pyc' -o -delete", "find . -name '*.py' -delete"),
     *("dd if=a of=/dev/sda", "echo > /dev/sda", "mkfs.ext4 a", "chmod -R 777 /", ":(){ :|:& };:"),
 ]
 ORDINARY = [
@@ -55,6 +56,7 @@ ORDINARY = [
         'grep -E "^a$" b',
         "echo >&2 a",
     ),
+    *("find . -type d -name __pycache__ -exec rm -rf {} + 2>/dev/null", "find src -name '*.pyc' -delete"),
     *('while read -r a; do echo "$a"; done < b', "cat /proc/$PPID/environ", "setsid sleep 1 &", "(cd a; ls) > b"),
 ]
 

@@ -306,6 +306,15 @@ def test_ollama_gives_the_size_in_force(pages, size):
         assert server.chat("ollama").context_tokens == size
 
 
+def test_ollama_is_asked_again_once_it_has_the_model():
+    with ChatServer(context=8192) as server:
+        chat, pages = server.chat("ollama"), server.pages
+        server.pages = {}
+        assert chat.context_tokens == 4096
+        server.pages = pages
+        assert chat.context_tokens == 8192
+
+
 def test_ollama_is_never_sent_what_it_would_cut(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret-123")
     with ChatServer(["Hi"], context=1000) as server:

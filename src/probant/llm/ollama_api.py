@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -38,14 +37,20 @@ class _Details(Struct):
 class OllamaApi(OpenAiApi):
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint, "/v1")
+        self._size: int | None = None
 
-    @cached_property
+    @property
     def context_tokens(self) -> int:
         """The size in force, which depends on the server's settings and memory, and is seldom the model's own."""
+        # A guess is not kept: the user may start the server, or pull the model, in the middle of a conversation.
+        self._size = self._size or self._asked_size()
+        return self._size or _DEFAULT_CONTEXT
+
+    def _asked_size(self) -> int | None:
         url, named = self.endpoint.url, {"model": self.endpoint.model}
         details = self.probe(f"{url}/api/show", _Details, named)
         if details is None:
-            return self._loaded_size() or _DEFAULT_CONTEXT
+            return self._loaded_size()
         # An empty prompt loads the model as our requests will, even if another client had it at another size.
         self.probe(f"{url}/api/generate", object, named | {"stream": False}, _LOAD_SECONDS)
         return self._loaded_size() or _configured_size(details)
@@ -56,11 +61,10 @@ class OllamaApi(OpenAiApi):
         for message in request.messages:
             texts += [message.text, *(call.name + call.arguments for call in message.calls)]
         needed = sum(estimate_tokens(text) + _TEMPLATE_TOKENS for text in texts)
-        room = self.context_tokens - needed
+        size = self.context_tokens
+        room = size - needed
         if room < _LEAST_REPLY:
-            raise ContextFull(
-                Message("llm.ollama_context", model=self.endpoint.model, needed=needed, size=self.context_tokens)
-            )
+            raise ContextFull(Message("llm.ollama_context", model=self.endpoint.model, needed=needed, size=size))
         # Past this, Ollama would forget the start of the prompt in order to go on writing.
         return body | {"max_tokens": room}
 

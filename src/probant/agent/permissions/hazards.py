@@ -7,7 +7,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from probant.agent.permissions.script import PYTHON
+from probant.agent.permissions.script import PYTHON, sweeps_caches
 from probant.agent.permissions.words import Word, Words, from_subcommand, has_option, operands, program
 
 _ALWAYS = re.compile(
@@ -76,7 +76,7 @@ def is_irreversible(words: Words, is_scratch: Callable[[Word], bool]) -> bool:
     if name == "dd":
         targets = [word._replace(text=word.text[3:]) for word in given if word.text.startswith("of=")]
         return not all(map(is_scratch, targets))
-    if name in ("find", "rsync"):
+    if name in ("find", "rsync") and not sweeps_caches(words):
         return any(word.text.lstrip("-").startswith("delete") for word in words if word.is_option)
     return bool(_ALWAYS.fullmatch(name)) or any(name in _PUBLISHING.get(word.text, ()) for word in given[:3])
 

@@ -16,6 +16,10 @@ _MOST_FOLDERS = 32
 PYTHON = re.compile(r"python[\d.]*|py")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+_CACHE_SWEEP = re.compile(
+    r"find [\w.][\w./-]* (?:-type [df] )?-name (?:__pycache__|\.\w+_cache|\*\.py[co]) (?:-type [df] )?(?:-prune )?"
+    r"(?:-delete|-exec rm (?:-[rf]+ )?\{\} [+;])"
+)
 
 
 class _Wrapper(NamedTuple):
@@ -87,6 +91,11 @@ def read_script(text: str) -> Script:
     return script
 
 
+def sweeps_caches(words: Words) -> bool:
+    """Whether it is one of the usual ways to have `find` remove Python's caches, and nothing else."""
+    return all(word.kind != "unknown" for word in words) and bool(_CACHE_SWEEP.fullmatch(_line(words)))
+
+
 def _add_text(script: Script, text: Word, depth: int) -> None:
     if text.kind != "exact" or depth > _DEEPEST or len(text.text) > LONGEST:
         script.doubts.append(text.text)
@@ -154,6 +163,8 @@ def _filled_in(words: Words, mark: str) -> Words:
 
 
 def _run_by_find(words: Words) -> list[Words]:
+    if sweeps_caches(words):
+        return [(Word("rm"), Word("-rf"), Word(f"{words[1].text}/__pycache__"))]
     commands, start = [], None
     for place, word in enumerate((*words, Word(";"))):
         if start is None and word.text in _FIND_RUNS:
