@@ -14,6 +14,8 @@ from probant.sentences import sentence_spans
         ["La séance dure 5 min.", "Le mur mesure 3 m.", "Cela a du sens.", "Paul apporte du pain, etc.", "Fin."],
         ["J. K. Rowling wrote it.", "See Fig. 3 and Smith et al. (2020)."],
         ["The backup is OK.", "It uses Node.JS and os.Path."],
+        ["I edited notes.c.", "All tests pass in x.h.", "3 fail in lib.rs.", "Voir README.md.", "Je n’ai rien vu."],
+        ["The answer is no.", "Use plan B.", "Sales rose by 9 a.m. on Monday."],
         ["1. Heat the oven.", "2. Wait."],
         ['He said "One. Two."', "Then he left."],
         ["Un 😀 de plus !", "Vraiment ?", "Oui."],

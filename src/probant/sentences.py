@@ -24,12 +24,21 @@ _OPENER = re.compile(rf"(?:{_OPENERS.replace(' ', '|')}) ")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.)+|[a-z]\.")
 # The other way round: units and plain words that it takes for abbreviations.
 _UNITS = "s h m g l t K mm min Mo"
-_WORDS = "etc OK ok sens ont arc va sept art may May me ill fed id miss"
+_WORDS = "etc OK ok sens ont arc va sept art may May me ill fed id miss no"
+_LETTERED = "plan vitamin vitamine option type phase appendix annexe group groupe hepatitis hépatite"
 _NO_ABBREVIATION = [
     *(rf"(?<=\d{space}{unit}\.)" for unit in _UNITS.split() for space in ("", r"\s")),
     *(rf"(?<=\b{word}\.)" for word in _WORDS.split()),
+    *(rf"(?<=\b(?i:{word})\s[A-Z]\.)" for word in _LETTERED.split()),
 ]
-_MISSED_STOP = re.compile(rf"\.(?=\s+[A-ZÀ-Ý][a-zà-ÿ'’ ])(?:{'|'.join(_NO_ABBREVIATION)})")
+# It also reads the end of `notes.c` or `README.md` as an initial or a title. "a.m" and "p.ex" are no such names.
+_AFTER_NAME = [
+    r"(?<=\w\.[ch]\.)|(?<=\w\.(?:md|rs)\.)",
+    *(rf"(?<=\w\w\.[a-z]{{{length}}}\.)" for length in (1, 2, 3, 4)),
+]
+_MISSED_STOP = re.compile(
+    rf"\.(?:(?=\s+[A-ZÀ-Ý][a-zà-ÿ'’ ])(?:{'|'.join(_NO_ABBREVIATION)})|(?=\s+[^\sa-zà-ÿ(])(?:{'|'.join(_AFTER_NAME)}))"
+)
 _INNER_BREAK = re.compile(r"[.!?…。！？\n].", re.DOTALL)
 
 

@@ -19,7 +19,7 @@ from probant.sources.documents.number_formats import displayed
 from probant.sources.files import source_from_bytes
 from probant.sources.library import Library
 
-FORMATS = ["pdf", "docx", "odt", "html", "pptx", "xlsx", "ods"]
+FORMATS = ["pdf", "docx", "odt", "html", "pptx", "odp", "xlsx", "ods"]
 TABLE = """Site,Visits,Share,Opened
 Northgate,1250,53%,2019-05-04
 Riverside,860,36%,2021-09-13

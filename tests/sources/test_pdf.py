@@ -46,6 +46,27 @@ def test_two_columns_in_either_order_of_drawing(across):
     ]
 
 
+@pytest.mark.parametrize(
+    "lefts",
+    [
+        pytest.param([(60, 111, 140)] * 3, id="cells under half a letter apart"),
+        pytest.param([(60, 140, 220), (60, 180, 260), (60, 186, 260)], id="headers set left, figures right"),
+    ],
+)
+def test_a_table_keeps_its_headers(lefts):
+    rows = [("Town", "Visits", "Share"), ("Saint Malo", "1,200", "53%"), ("Lyon", "310", "14%")]
+    cells = (at(x, 150 + 14 * n, cell) for n, row in enumerate(rows) for x, cell in zip(lefts[n], row, strict=True))
+    assert said(b"".join(cells))[1:] == [
+        "Town Saint Malo: Visits is 1,200, Share is 53%.",
+        "Town Lyon: Visits is 310, Share is 14%.",
+    ]
+
+
+def test_lines_of_prose_with_figures_are_no_table():
+    page = lines("Over the whole summer", "the pool had 310 visits", "and the gym 120 more", "than was planned.")
+    assert said(page) == ["Over the whole summer the pool had 310 visits and the gym 120 more than was planned."]
+
+
 def test_a_hyphen_goes_unless_it_belongs_to_the_word():
     page = lines(
         "The lido is family-run and its refur-", "bishment kept it family-", "run for twenty-", "five more years."

@@ -107,7 +107,7 @@ _INTRODUCTION = re.compile(
 _BREAK = re.compile(
     r"(?P<firm>(?:;|,?\s(?:but|although|though|whereas|because|mais|car|parce\sque|bien\sque|alors\sque)\b"
     r"|,\s(?:yet|however|so|while|since|as|cependant|toutefois|donc|puisque)\b|,(?=\s(?:which|qui)\b))(?:\s(?:however|cependant),)?)"
-    r"|(?P<pause>\s?[—–:]\s|—|\s\(|,(?!\d)(?:\s(?:and|et)\b)?|\s(?:and|et)\b)",
+    r"|(?P<pause>\s?[—–:]\0*\s|—|\s\(|,(?!\d)(?:\s(?:and|et)\b)?|\s(?:and|et)\b)",
     re.I,
 )
 _HINT = re.compile(

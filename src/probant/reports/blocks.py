@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from probant.claims import Span
@@ -28,9 +29,12 @@ class Block:
 
 _GLYPH_BULLET = re.compile(r"^([ \t]*)[•◦▪‣●○](?=[ \t])", re.M)
 _DEFINITION = re.compile(r"^([ \t>]*)\[(?=[^\[\]\n]{1,100}\]:)", re.M)
-_FRONT_MATTER = re.compile(r"---\r?\n(?:[a-z_]+:.*\n(?:[ -] .*\n)*){1,30}---")
+_FRONT_MATTER = re.compile(r"---\r?\n(?:[a-z_]+:.*\n(?:[ -] .*\n)*){1,30}---|\s*+<think>(?s:.*?)</think>")
+"""What comes before the report: its properties, or a reasoning model's thoughts."""
+_HTML_CELL = re.compile(r"<t([dh])(?:\s[^<>]{0,500})?>", re.I)
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$", re.M)
 _LOOKS_LIKE_CODE = re.compile(r"[{}=]|\w\(|^\s*(?:[$#]|>>>|import |return\b)", re.M)
+_CITED_SENTENCE = re.compile(r"\w \[s?[1-9]\d?\]\.(?!\S)|[a-z]\. \[s?[1-9]\d?\]")
 _INLINE_TAGS = {"", "Emphasis", "Strong", "Link", "Image"}
 
 
@@ -55,12 +59,21 @@ def _as_markdown(text: str) -> str:
         if opened is None:
             opened = fence
         elif fence[1].startswith(opened[1]) and not fence[2]:
-            if opened[2].lower() in ("markdown", "md") and not text[: min(opened.start(), 200)].count("."):
-                prose_fences += [opened, fence]  # Chat models wrap whole answers so.
+            if _holds_prose(text, opened, fence):
+                prose_fences += [opened, fence]
             opened = None
     # A fence that is never closed would hide the rest of the report.
     blanked = {fence.start() for fence in (*prose_fences, opened) if fence}
     return _FENCE.sub(lambda fence: " " * len(fence[0]) if fence.start() in blanked else fence[0], text)
+
+
+def _holds_prose(text: str, opening: re.Match[str], closing: re.Match[str]) -> bool:
+    """Chat models wrap whole answers in a fence, and no program prints sentences with citations."""
+    language, inside = opening[2].lower(), text[opening.end() : closing.start()]
+    if language in ("markdown", "md") and "." not in text[: min(opening.start(), 200)]:
+        return True
+    is_plain = language in ("", "text", "txt", "plaintext", "markdown", "md")
+    return is_plain and bool(_CITED_SENTENCE.search(inside)) and not _LOOKS_LIKE_CODE.search(inside)
 
 
 class _Layout:
@@ -112,7 +125,12 @@ class _Layout:
         elif event.tag == "HtmlBlock":
             self.skipped = event.tag
             for tag in BLOCK_TAG.finditer(self.text, start, end):
-                self._add_run((start, tag.start()), "Heading" if re.match(r"</(?:h\d|summary)", tag[0]) else "")
+                if tag[0].lower() == "</tr>":
+                    self._add_html_row(start, tag.start())
+                else:
+                    self._add_run((start, tag.start()), "Heading" if re.match(r"</(?:h\d|summary)", tag[0]) else "")
+                if tag[0].lower().startswith("<table"):
+                    self.group, self.headers = self.group + 1, []
                 start = tag.end()
             self._add_run((start, end))
 
@@ -125,6 +143,16 @@ class _Layout:
             span = trimmed(self.text, event.span)
             self.blocks.append(Block("row", span, self.group, cells=self.cells, headers=self.headers))
             self.cells = []
+
+    def _add_html_row(self, start: int, end: int) -> None:
+        tags = list(_HTML_CELL.finditer(self.text, start, end))
+        cells = [trimmed(self.view, span) for span in pairwise([*(tag.end() for tag in tags), end])]
+        if not self.headers and tags and all(tag[1] in "hH" for tag in tags):
+            self.headers = cells
+        elif len(cells) == len(self.headers) > 0:
+            self.blocks.append(Block("row", (cells[0][0], cells[-1][1]), self.group, cells=cells, headers=self.headers))
+        else:
+            self._add_run(trimmed(self.view, (start, end)))
 
     def _add_run(self, run: Span, closed_by: str = "") -> None:
         lead_in = None

@@ -4,15 +4,21 @@ import re
 
 from probant.reports.grammar import ASKS, any_of, has_figure, has_verb, own_words
 
-_COURTESIES = any_of("""
+_SLIP = r"(?:that|this|cela|ça|(?:(?:the|my|any|that|this|l[ea]|cette|ce|mon|ma)\s|l')(?:earlier\s)?[\w-]+)"
+_COURTESIES = any_of(rf"""
     sure(?:~thing)? certainly of~course absolutely ok(?:ay)? alright great perfect(?:ly)? excellent (?:all~)?done
-    got~it understood hello(?:~\\w+)? hi(?:~\\w+)? hey dear~\\w+ good~(?:morning|afternoon|evening|luck|news)
+    got~it understood hello(?:~\w+)? hi(?:~\w+)? hey dear~\w+ good~(?:morning|afternoon|evening|luck|news)
     (?:great|good|excellent|bonne|excellente)~question thanks thank~you cheers (?:best|kind)~regards regards sincerely
-    sorry you're~welcome bonjour(?:~\\w+|~à~tous)? bonsoir salut bien~sûr d'accord parfait voilà merci(?:~beaucoup)?
-    avec~plaisir (?:bien~)?cordialement bonne~(?:journée|soirée|lecture|chance|continuation|nouvelle) désolée? terminé
+    (?:I'm~|I~am~)?(?:so~|very~)?sorry(?:~(?:about|for)~{_SLIP})? (?:my~)?apologies(?:~for~{_SLIP})? my~(?:mistake|bad)
+    you(?:'re|~are)~(?:absolutely~|quite~)?right good~(?:catch|point) no~problem
+    (?:vous~avez|tu~as)~(?:tout~à~fait~)?raison
+    (?:(?:je~suis~)?désolée?|pardon|(?:toutes~)?mes~excuses|je~m'excuse|excusez-moi)(?:~(?:pour|de)~{_SLIP})?
+    you're~welcome bonjour(?:~\w+|~à~tous)? bonsoir salut bien~sûr d'accord parfait voilà merci(?:~beaucoup)?
+    avec~plaisir (?:bien~)?cordialement bonne~(?:journée|soirée|lecture|chance|continuation|nouvelle) terminé
 """)
 _ASIDES = any_of("""
-    (?:please~)?note(?:~that|~?:) (?:keep|bear)~in~mind~that it(?:'s|~is)~(?:worth~noting|important~to~note)~that
+    (?:please~)?note(?:~that|~?:) please~(?:note|be~(?:aware|advised))(?:~that|,)?
+    (?:keep|bear)~in~mind~that it(?:'s|~is)~(?:worth~noting|important~to~note)~that
     in~(?:summary|short|conclusion), to~(?:summarize|summarise|sum~up), overall, (?:tl;dr|summary|answer|bottom~line):
     (?:à~noter|notez|notons|veuillez~noter)~(?:que|qu') (?:remarque|à~noter|réponse|résumé)~?:
     en~(?:résumé|bref|conclusion), (?:here(?:'s|~is)~what~I~found|voici~ce~que~j'ai~trouvé)~?:
@@ -22,7 +28,7 @@ _ASIDES = any_of("""
 _OPENER = re.compile(rf"(?:[⚠ℹ✅✔✓👉💡📌🎉🔹➡→]\ufe0f?\s)?(?:{_COURTESIES}\s?[,!—–]\s?|{_ASIDES}\s?){{0,3}}", re.I)
 _COURTESY = re.compile(rf"\W*(?:{_COURTESIES}\W*){{0,3}}", re.I)
 _PRESENTS = any_of("""
-    here(?:'s|~is|~are)~(?:what|how|an?|the|my|your|some|\\w+~(?:key|main)) below~(?:is|are) voici
+    here(?:'s|~is|~are)~(?:what|how|an?|the|my|your|some|\\w+~(?:key|main)) below~(?:is|are) voici(?!~pourquoi~\\w+~\\w)
     (?:vous~trouverez~)?ci-dessous the~(?:following|table~below)~(?:table~|list~)?(?:summari[sz]es|compares|lists)
     this~(?:report|summary|note)~(?:summari[sz]es|covers|presents) ce~rapport~(?:présente|résume)
 """)
@@ -45,12 +51,19 @@ _ADVICE = any_of("""
 """)
 _CHATTER = re.compile(rf"\W*(?:{_PRESENTS}|{_OFFERS}|{_ADVICE})\b", re.I)
 _CONDITION = re.compile(r"(?:if|si|for|pour)\s[^,]{1,100},\s", re.I)
+_TELLS = any_of("not(?:e|ing) say mention confirm stress report announce annoncer signaler confirmer")
 _GIVES_FACT = re.compile(
-    r"[;:—–]\s?\w|\b(?:because|since|but|although|which|given\sthat|now\sthat|car|mais|puisque|parce)\b|, as\b"
-    r"|\b(?:not(?:e|ing)|know|aware|clear|say|add|mention|confirm|stress|remember|consider|noter|savoir)\s(?:that|que?)\b",
+    r"(?:[;:—–]\s?|\s-\s)\w|\b(?:because|since|but|although|which|given\sthat|now\sthat|car|mais|puisque|parce)\b"
+    r"|,\s(?:as|qui|who|otherwise|sinon)\b|\bas\s(?:it|they|he|she)\b"
+    r"|[,(]\s?(?:the\s(?:\w+est|most|least|only)|l[ea]s?\s(?:\w+\sl[ea]s?\s)?(?:plus|moins|seule?|meilleure?))\b"
+    rf"|\b(?:{_TELLS}|know|aware|clear|add|remember|consider|show(?:s|ing)|noter|savoir)\s(?:that|que?)\b",
     re.I,
 )
-_NEW_CLAUSE = re.compile(r",\s(?:and\s|et\s)?((?:the|all|it|they|this|there|l[ea]s?|ils?|elles?|tous)\s[^,]*)")
+_NEW_CLAUSE = re.compile(
+    rf"(?:,\s(?:and\s|et\s)?+|\b{_TELLS}\s)"
+    r"(?=((?!(?:if|or|so|when|wh\w+|how|just|you|to|with|for|such|like|including|si|ou|comme|vous)\b"
+    r"|I\s(?:can|could)\b|je\sp(?:eux|ourrais))[^,]*))"
+)
 _LIST_LENGTH = re.compile(
     r"\b(?:(?:the|top|les|are|voici)\s)+(?:\d\d?|two|three|four|five|deux|trois|quatre|cinq)\b", re.I
 )
@@ -70,6 +83,16 @@ _MEASURE = re.compile(
 )
 _COMPARES = re.compile(
     r"\bthan\b|\b(?:plus|moins)\s\w+\sque\b|\w\s(?:up|down|en\s(?:hausse|baisse))(?:$|\s(?:by|on|de)\b)"
+)
+# Verbs that may as well be nouns, unless an object follows; and in French, a plural noun with its verb.
+_HEADLINE_VERBS = any_of("""
+    cuts costs boosts increases decreases drives saves lifts slows speeds hurts helps replaces faces misses tops
+    dominates triples halves threatens delays ends
+""")
+_HEADLINE = re.compile(
+    rf"\w\s{_HEADLINE_VERBS}\s(?!(?:of|in|on|at|by|to|for|per|and|or|vs|from|over|across|analysis|overview|breakdown)\b)\w"
+    r"|\w\s(?:dominates|triples|halves)\b|^les\s\w+[sx]\s\w+(?<!em)ent\b",
+    re.I,
 )
 _TO_DO = re.compile(r"next steps?|recomm[ea]ndations?|prochaines étapes", re.I)
 _ORDER = re.compile(r"(?:run|try|add|update|review|use|install|ask|call|check|deploy|merge|set|[^\W\d]+ez)\s", re.I)
@@ -95,7 +118,8 @@ def is_chatter(statement: str) -> bool:
         return not re.search(r"[;—–]\s?\w", words)
     condition = _CONDITION.match(words)
     opening = _CHATTER.match(words) or (condition and _CHATTER.match(words, condition.end()))
-    goes_on = any(has_verb(clause) for clause in _NEW_CLAUSE.findall(words, opening.end() if opening else len(words)))
+    clauses = _NEW_CLAUSE.findall(words, opening.end()) if opening else []
+    goes_on = any(has_verb(clause) and not _CHATTER.match(clause) for clause in clauses)
     return bool(opening) and not goes_on and not _GIVES_FACT.search(words)
 
 
@@ -128,4 +152,8 @@ def title_states_fact(title: str) -> bool:
         return True
     if is_stock_title(title) or is_chatter(title) or ASKS.match(title):
         return False
-    return has_verb(title) or bool(_COMPARES.search(title)) or (title.endswith(".") and len(title.split()) > 2)
+    return (
+        has_verb(title)
+        or bool(_COMPARES.search(title) or _HEADLINE.search(title))
+        or (title.endswith(".") and len(title.split()) > 2)
+    )

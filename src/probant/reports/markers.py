@@ -42,16 +42,19 @@ _LINE_RANGE = r"(?i:lines?|lignes?|pages?|pp?\.|slides?|diapositives?)\s\d{1,9}(
 _NAME = r"(?:O['’])?[A-ZÀ-Ý][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
 _NO_NAME = any_of("Selon See Voir Cf In Dans The L[ea]s? As Per From But However And Et Mais Pour For Source Since Par")
 _AUTHORS = rf"(?!{_NO_NAME}\b){_NAME}(?:\s(?:(?:of|for|d[eu]s?|and|et|&)\s)?{_NAME}){{0,4}}(?:\set\sal\.?)?"
+_TURN = r"turn\d{1,4}[a-z]{1,12}\d{1,4}"
 _SHAPES = (
     rf"(?P<code>``[^`].{{0,500}}?``|`[^`]{{1,500}}`)(?P<code_place>{PLACE})?",
     rf"\[(?P<label>{_INSIDE}{{0,300}}+)\]\(<?(?P<target>{_TARGET})>?(?:\s\"[^\"]{{0,300}}\")?\)",
     r'<a\s[^<>]{0,200}?href="(?P<href>[^"]{1,2000})"[^<>]{0,200}>(?P<anchor>[^<]{0,300})</a>',
     r"\[(?P<text>[^\[\]\d]{2,300})\]\[(?P<key>[^\[\]]{1,100})\]",
-    r"\[\[(?P<wiki>[^\[\]]{1,200})\]\]|\[(?P<bracket>[^\[\]]{1,500})\]",
+    r"\[(?P<first>\d{1,3})\]\s?[-–]\s?\[(?P<last>\d{1,3})\]",
+    r"\[\[(?P<wiki>[^\[\]]{1,200})\]\]|(?:(?<=[.!?,])\^)?\[(?P<bracket>[^\[\]]{1,500})\]",
     r"(?<=[^\W\d]{2}[.!?])(?P<flattened>\d{1,3})(?=\s[A-ZÀ-Ý]|\Z)",
     r"【(?P<lenticular>[^【】]{1,300})】",
     # What ChatGPT's citations become when its answer is copied.
     r"\ue200(?P<widget>[^\ue200\ue201]{1,300})\ue201|:contentReference\[oaicite:\d+\]\{index=\d+\}",
+    rf"(?:file)?cite(?P<pasted>(?:{_TURN}){{1,20}})",
     r"<sup>(?P<sup>[^<]{1,60})</sup>|(?P<raised>[⁰¹²³⁴-⁹]{1,4}(?:[,˒⁻][⁰¹²³⁴-⁹]{1,4}){0,20})",
     rf"\((?i:{SOURCE_LABEL})(?P<labelled>(?:[^()]|\([^()]{{0,200}}\)){{1,1000}}+)\)",
     r"\((?P<aside>[^()\[\]`<:]{2,200})\)",
@@ -67,7 +70,8 @@ _SHAPES_AT_A_WORD = (
     rf"(?P<speaker>(?P<work>[^,.;()\[\]\n]{{2,150}}?)(?P<speaker_place>{PLACE})?)(?=,|\.(?!\w)|\))",
 )
 _CANDIDATE = re.compile(rf"{'|'.join(_SHAPES)}|(?<![\w/.\\~-])(?:{'|'.join(_SHAPES_AT_A_WORD)})")
-_ID = re.compile(rf"\d{{1,3}}|\d+\s?[-–]\s?\d{{5,}}|[A-Za-z]{{1,12}}[ _:-]?\d{{1,4}}|{PATH}")
+_ROOTED = r"(?:\.{0,2}|~)/(?:[\w.-]+/)+[\w.-]+"
+_ID = re.compile(rf"\d{{1,3}}|\d+\s?[-–]\s?\d{{5,}}|[A-Za-z]{{1,12}}[ _:-]?\d{{1,4}}|{PATH}|{_ROOTED}")
 _EDITORIAL = re.compile(r"sic|todo|tbd|ok|done|redacted|edit(?:ed)?|update|note|ndlr|new|wip|x{1,3}|y/n|n/a|.", re.I)
 _CODE_NAME = re.compile(r"(?:\b(?:args|argv|arr|buf|lst|vec|nums|[a-z])|\w[_.][a-z]\w*|\b[a-z]+[A-Z][a-z]+|\(\))$")
 _COLLECTION = re.compile(rf"\b{any_of('rows? items parts data list array values fields tokens lines results? match')}$")
@@ -104,9 +108,9 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
     found = {group: shown(value) for group, value in match.groupdict().items() if value is not None}
     span = match.span()
     if "code" in found:
-        return _named(span, found["code"], found.get("code_place", ""), after, names)
+        return _named(span, found["code"], _place(match["code_place"]), after, names)
     if "name" in found:
-        return _named(span, found["name"], found.get("place", ""), after, names)
+        return _named(span, found["name"], _place(match["place"]), after, names)
     if "file" in found:
         return Marker(span, names.cite(f"{found['file']} {found['lines']}"), "pointer", found["file"])
     if target := found.get("target") or found.get("href"):
@@ -149,6 +153,8 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
         return None
     if listed := found.get("labelled") or found.get("trailer"):
         return _labelled(span, match["labelled"] or match["trailer"], names) if listed else None
+    if "first" in found:
+        return _bracket(span, f"{found['first']}-{found['last']}", "" if follows_marker else before, after, names)
     if inside := found.get("bracket") or found.get("wiki"):
         return _bracket(span, inside, "" if follows_marker else before, after, names)
     if raised := found.get("sup") or found.get("raised"):
@@ -160,7 +166,14 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
     if widget := found.get("widget"):
         kind, *ids = widget.split("\ue202")
         return Marker(span, [_opaque(name, names) for name in ids], "mark") if kind.endswith("cite") else None
+    if pasted := found.get("pasted"):
+        return Marker(span, [_opaque(name, names) for name in re.findall(_TURN, pasted)], "mark")
     return None if found else Marker(span, [], "mark")
+
+
+def _place(written: str | None) -> str:
+    """As it is shown, with the space that parts "line 3" from a name."""
+    return " " * written[0].isspace() + shown(written) if written else ""
 
 
 def _all_known(citations: list[Citation], names: Names) -> bool:

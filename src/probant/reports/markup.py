@@ -18,6 +18,10 @@ BLOCK_TAG = re.compile(rf"</?{any_of(_BLOCK_TAGS)}(?:\s[^<>]{{0,500}})?/?>", re.
 # Only known tags are markup: `List<String>` is the author's text.
 _TAG = re.compile(rf"</?{any_of(_BLOCK_TAGS + ' ' + _INLINE_TAGS)}(?:\s[^<>]{{0,500}})?/?>|<!DOCTYPE html>", re.I)
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre)\b.*?(?:</\1>|\Z)", re.I | re.S)
+# Perplexity's exports end so: the pages that it read without citing them, and a signature.
+_EXPORT_TRAILER = re.compile(
+    r'<span style="display: ?none">(?:\[\^\w{1,12}\])++</span>|^Answer from Perplexity: \S+', re.M
+)
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.M)
 _INVISIBLE = re.compile(r"[\ufeff\u200b\u2060\xad]|\x1b\[[\d;]{0,20}m")  # The last is a terminal's colour code.
 _CODE_OR_ENTITY = re.compile(r"`[^`]{1,500}`|(&#?\w{1,10};)")
@@ -46,7 +50,7 @@ def without_markup(text: str, events: Iterable[Event]) -> str:
                 fill(*match.span())
                 if match[0].lower().startswith(("<br", "<td", "<th")):
                     view[match.start()] = " "
-    for match in (*_QUOTE_MARKS.finditer(text), *_INVISIBLE.finditer(text)):
+    for match in (*_QUOTE_MARKS.finditer(text), *_INVISIBLE.finditer(text), *_EXPORT_TRAILER.finditer(text)):
         if not text[match.end() : match.end() + 1].isdigit() or ">" not in match[0][-1]:  # ">50%" is a figure.
             fill(*match.span())
     return "".join(view)

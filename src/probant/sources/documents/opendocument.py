@@ -14,8 +14,9 @@ from probant.sources.documents.content import Block, CellBudget, Content
 from probant.sources.documents.grids import place
 from probant.sources.documents.inline import link, note, raised
 
-_OFFICE, _TABLE, _TEXT, _STYLE = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text", "style")
+_OFFICE, _TABLE, _TEXT, _STYLE, _PRESENTATION = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
+    for name in ("office", "table", "text", "style", "presentation")
 )
 _ROW, _SHEET = f"{_TABLE}table-row", f"{_TABLE}table"
 _UNREAD = {"tracked-changes", "annotation", "title", "desc", "table-of-content", "page-number", "binary-data"}
@@ -56,6 +57,8 @@ def _pages(root: Element) -> Content:
     for position, page in enumerate(slides or root.findall("{*}body")):
         for block in reader.blocks(page):
             block.unit = position
+            if slides and block.kind == "item":  # On a slide, bullets are the body text.
+                block.kind = "text"
             content.blocks.append(block)
     return content
 
@@ -77,6 +80,8 @@ class _Reader:
             elif tag == "table":
                 rows = [row for holder in child for row in (holder, *holder) if local(row.tag) == "table-row"]
                 yield self.table(rows)
+            elif child.get(f"{_PRESENTATION}class") == "title":
+                yield Block("heading", self._text(child))
             elif tag not in _UNREAD:
                 yield from self.blocks(child, in_list or tag == "list")
             asides, self.asides = self.asides, []

@@ -10,7 +10,8 @@ from probant.sources.documents.pdf_protocol import MAX_PAGES, Page, runs_on
 from probant.sources.documents.pdf_workers import read_pages
 
 _OPENING_PAGES = 2
-_NUMBER = re.compile(r"(?<![\w.,])\d{1,5}(?!\w|[.,]\d)")
+_NUMBER = re.compile(r"(?<![\w.,])(\d{1,5})(?!\w|[.,]\d)")
+_PAGE_MENTION = re.compile(rf"(?:(?:page|p\.) ?)?{_NUMBER.pattern}(?: ?(?:/|of|sur) ?\d+)?", re.I)
 _CUT_WORD = re.compile(r"\ufffe ?(\w*)")
 _LAST_WORD = re.compile(r"\w{0,40}$")
 _KEEP_THEIR_HYPHEN = re.compile(
@@ -67,8 +68,9 @@ def _joined(pages: list[Page], numbers: dict[int, int]) -> list[Block]:
     """Notes and running headers wait until the paragraph that they would cut has ended. A header is kept once."""
 
     def without_number(index: int, line: str) -> str:
-        number = rf"(?:(?:page|p\.) ?)?(?<![\w.,]){numbers.get(index, index + 1)}(?!\w|[.,]\d)(?: ?(?:/|of|sur) ?\d+)?"
-        return re.sub(number, "", line, count=1, flags=re.I).strip(" -–—|·") if any(map(str.isdigit, line)) else line
+        number = str(numbers.get(index, index + 1))
+        found = next((found for found in _PAGE_MENTION.finditer(line) if found[1] == number), None)
+        return (line[: found.start()] + line[found.end() :]).strip(" -–—|·") if found else line
 
     margins = [{line: without_number(index, line) for line in (*p.above, *p.below)} for index, p in enumerate(pages)]
     repeats = Counter(words for lines in margins for words in lines.values())

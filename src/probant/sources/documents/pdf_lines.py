@@ -3,12 +3,14 @@
 import ctypes
 import math
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from probant.claims import Span
 from probant.sources.documents.inline import raised
+from probant.sources.documents.pdf_gutters import Extent, Line, part_tight_tables
+from probant.sources.documents.pdf_protocol import Piece
 
 _LINE = re.compile(r"[^\s\0][^\r\n\ufffe]*(?:\ufffe|(?<=\S))")
 _WORD = re.compile(r"\S+")
@@ -33,19 +35,6 @@ _GET_MATRIX = _unchecked(pdfium.FPDFText_GetMatrix)
 _GET_SIZE = _unchecked(pdfium.FPDFText_GetFontSize)
 _COUNT_RUNS = _unchecked(pdfium.FPDFText_CountRects)
 _GET_RUN = _unchecked(pdfium.FPDFText_GetRect)
-
-
-@dataclass(slots=True)
-class Piece:
-    """Words on one line with no wide gap between them. `y` is the baseline, and grows down the page."""
-
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-    gaps: tuple[tuple[int, float, float], ...] = ()
-    """Spaces that might part cells after all: the position of each in `text`, and its left and right."""
 
 
 class PageText:
@@ -73,10 +62,13 @@ class PageText:
         for (span, piece), density in zip(lines, densities, strict=True):
             has_gap, has_mark = self._unevenness(span, piece)
             is_plain = 0 < density <= usual * _WIDEST_LETTERS and not (has_gap or has_mark)
-            found += (
-                [piece] if is_plain or (" " not in piece.text and not has_mark) else self._split(span, piece, has_mark)
-            )
-        return found
+            is_whole = is_plain or (" " not in piece.text and not has_mark)
+            found.append(Line(span, [piece] if is_whole else self._split(span, piece, has_mark)))
+        part_tight_tables(found, self._word_extents)
+        return [piece for line in found for piece in line.pieces]
+
+    def _word_extents(self, span: Span) -> list[Extent]:
+        return [self._extent(*word.span()) for word in _WORD.finditer(self.text, *span)]
 
     def _upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
         """Left, right, top and bottom as a reader sees them."""

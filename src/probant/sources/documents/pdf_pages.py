@@ -8,8 +8,8 @@ import pypdfium2.raw as pdfium
 
 from probant.sources.documents.content import Block
 from probant.sources.documents.inline import raised
-from probant.sources.documents.pdf_lines import PageText, Piece
-from probant.sources.documents.pdf_protocol import STOPS, Page, runs_on
+from probant.sources.documents.pdf_lines import PageText
+from probant.sources.documents.pdf_protocol import STOPS, Page, Piece, runs_on
 from probant.sources.documents.pdf_tables import arrange
 
 _MARGIN = 0.13
@@ -52,7 +52,7 @@ def _with_marks_joined(pieces: list[Piece]) -> list[Piece]:
     """PDFium may break a line before and after a superscript."""
     joined: list[Piece] = []
     for piece in pieces:
-        last = joined[-1] if joined else None
+        last = joined[-1] if joined and not piece.is_cell else None
         size = max(last.size, piece.size) if last else 0
         if not (last and abs(piece.y - last.y) < 0.6 * size and -0.3 * size < piece.left - last.right < 0.7 * size):
             joined.append(piece)

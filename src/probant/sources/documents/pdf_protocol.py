@@ -1,4 +1,4 @@
-"""What passes between probant and the processes that read PDFs."""
+"""A PDF's pieces and pages, and what passes between probant and the processes that read them."""
 
 import re
 from typing import IO
@@ -13,6 +13,20 @@ PAGE_SECONDS = 30
 MEMORY_BYTES = 1_000_000_000
 STOPS = (".", "!", "?", ":", '."', ".”", "»", ".)")
 _OPEN_END = re.compile(r"\s(?:[a-zà-ÿ]+|\S+,)$")
+
+
+class Piece(Struct, gc=False):
+    """Words on one line with no wide gap between them. `y` is the baseline, and grows down the page."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    gaps: tuple[tuple[int, float, float], ...] = ()
+    """Spaces that might part cells after all: the position of each in `text`, and its left and right."""
+    is_cell: bool = False
+    """It is known to be a cell of its own, however near its neighbour."""
 
 
 class Page(Struct):

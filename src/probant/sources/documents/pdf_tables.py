@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from probant.sources.documents.content import SPANNED, Row
-from probant.sources.documents.pdf_lines import Piece
+from probant.sources.documents.pdf_gutters import FIGURE
+from probant.sources.documents.pdf_protocol import Piece
 
 Cell = list[Piece]
 """Lines one under another."""
@@ -132,10 +133,16 @@ def _columns(rows: list[list[Cell]]) -> list[tuple[float, float]]:
         else:
             columns.append((left, right))
     fullest = [row for row in rows if len(row) == most]
-    if len(columns) >= most or len(fullest) < 2:
+    if len(columns) == most or len(fullest) < 2 or (len(columns) > most and not _heads_figures(rows, most)):
         return columns
-    # A long cell or a header reaches over its neighbour's column.
+    # A long cell reaches over its neighbour's column; or headers are set left and figures right, as spreadsheets do.
     return [_extent([line for row in fullest for line in row[index]]) for index in range(most)]
+
+
+def _heads_figures(rows: list[list[Cell]], width: int) -> bool:
+    """Whether the first row names every column, and figures stand under it."""
+    in_header, *in_body = (any(FIGURE.match(cell[0].text) for cell in row) for row in rows)
+    return len(rows[0]) == width and not in_header and any(in_body)
 
 
 def _parted(cell: Cell, columns: list[tuple[float, float]]) -> list[Cell]:
