@@ -5,11 +5,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from probant.cli.options import DEFAULTS, Options
+from probant.cli.options import CHECKER_DEFAULTS, CheckerOptions
 
 
 def mcp(
-    *folders: Annotated[Path, Parameter(help="server.help_folders", metavar="FOLDER")], options: Options = DEFAULTS
+    *folders: Annotated[Path, Parameter(help="server.help_folders", metavar="FOLDER")],
+    options: CheckerOptions = CHECKER_DEFAULTS,
 ) -> int:
     """Answer one client until it closes standard input."""
     from probant.pipeline import Checker

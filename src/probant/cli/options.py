@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
+from msgspec.structs import replace
 
 from probant.cli.streams import Format, format_for
 from probant.config import Config, load_config
@@ -14,7 +15,7 @@ from probant.settings import LlmClaims, Settings
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class CheckerOptions:
     """What was typed. None leaves a setting to `probant.toml`, then to its default."""
 
     reviewer: Annotated[str | None, Parameter(help="help.reviewer", metavar="local|none|SPEC")] = None
@@ -25,9 +26,6 @@ class Options:
     local_model: Annotated[str | None, Parameter(help="help.local_model", metavar="NAME|DIR")] = None
     calibration: Annotated[str | None, Parameter(help="help.calibration", metavar="FILE")] = None
     require_citations: Annotated[bool | None, Parameter(help="help.require_citations")] = None
-    allow_uncertain: Annotated[bool | None, Parameter(help="help.allow_uncertain")] = None
-    format: Annotated[Format | None, Parameter(help="help.format")] = None
-    output: Annotated[Path | None, Parameter(alias="-o", help="help.output", metavar="FILE")] = None
     lang: Annotated[Language | None, Parameter(help="help.lang")] = None
     config: Annotated[Path | None, Parameter(help="help.config", metavar="FILE")] = None
 
@@ -43,7 +41,6 @@ class Options:
             local_model=self.local_model,
             calibration=self.calibration,
             require_citations=self.require_citations,
-            allow_uncertain=self.allow_uncertain,
             lang=self.lang,
         )
 
@@ -62,9 +59,25 @@ class Options:
             lang=config.lang or locale_language(),
         )
 
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Options(CheckerOptions):
+    """Those of a command that prints a result."""
+
+    allow_uncertain: Annotated[bool | None, Parameter(help="help.allow_uncertain")] = None
+    format: Annotated[Format | None, Parameter(help="help.format")] = None
+    output: Annotated[Path | None, Parameter(alias="-o", help="help.output", metavar="FILE")] = None
+
+    @property
+    def in_force(self) -> Config:
+        config = super().in_force
+        return config if self.allow_uncertain is None else replace(config, allow_uncertain=self.allow_uncertain)
+
     def output_format(self) -> Format:
         """The format that was named, else the one that the output file's name tells, else text."""
         return self.format or format_for(self.output) or "text"
 
 
+CHECKER_DEFAULTS = CheckerOptions()
 DEFAULTS = Options()

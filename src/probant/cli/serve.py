@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from probant.cli.options import DEFAULTS, Options
+from probant.cli.options import CHECKER_DEFAULTS, CheckerOptions
 from probant.cli.streams import tell
 from probant.errors import ProbantError
 from probant.messages import Message
@@ -23,7 +23,7 @@ def serve(
     token: Annotated[str | None, Parameter(help="server.help_token", metavar="SECRET")] = None,
     max_megabytes: Annotated[float, Parameter(help="server.help_max_megabytes", metavar="N")] = 10,
     max_queue: Annotated[int, Parameter(help="server.help_max_queue", metavar="N")] = 64,
-    options: Options = DEFAULTS,
+    options: CheckerOptions = CHECKER_DEFAULTS,
 ) -> int:
     """Load the model, then answer requests until interrupted."""
     import uvicorn
