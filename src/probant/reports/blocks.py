@@ -147,7 +147,7 @@ class _Layout:
     def _add_html_row(self, start: int, end: int) -> None:
         tags = list(_HTML_CELL.finditer(self.text, start, end))
         cells = [trimmed(self.view, span) for span in pairwise([*(tag.end() for tag in tags), end])]
-        if not self.headers and tags and all(tag[1] in "hH" for tag in tags):
+        if tags and all(tag[1] in "hH" for tag in tags):
             self.headers = cells
         elif len(cells) == len(self.headers) > 0:
             self.blocks.append(Block("row", (cells[0][0], cells[-1][1]), self.group, cells=cells, headers=self.headers))

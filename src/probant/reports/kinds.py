@@ -50,6 +50,7 @@ _ADVICE = any_of("""
     assurez-vous il~serait~(?:prudent|utile|judicieux)
 """)
 _CHATTER = re.compile(rf"\W*(?:{_PRESENTS}|{_OFFERS}|{_ADVICE})\b", re.I)
+_LONGEST_CHATTER = 600
 _CONDITION = re.compile(r"(?:if|si|for|pour)\s[^,]{1,100},\s", re.I)
 _TELLS = any_of("not(?:e|ing) say mention confirm stress report announce annoncer signaler confirmer")
 _GIVES_FACT = re.compile(
@@ -62,7 +63,7 @@ _GIVES_FACT = re.compile(
 _NEW_CLAUSE = re.compile(
     rf"(?:,\s(?:and\s|et\s)?+|\b{_TELLS}\s)"
     r"(?=((?!(?:if|or|so|when|wh\w+|how|just|you|to|with|for|such|like|including|si|ou|comme|vous)\b"
-    r"|I\s(?:can|could)\b|je\sp(?:eux|ourrais))[^,]*))"
+    r"|I\s(?:can|could)\b|je\sp(?:eux|ourrais))[^,]{0,200}))"
 )
 _LIST_LENGTH = re.compile(
     r"\b(?:(?:the|top|les|are|voici)\s)+(?:\d\d?|two|three|four|five|deux|trois|quatre|cinq)\b", re.I
@@ -110,7 +111,7 @@ def without_opener(statement: str) -> str:
 def is_chatter(statement: str) -> bool:
     """Whether an uncited sentence is only a greeting, a question, an offer, advice or an announcement."""
     words = own_words(statement)
-    if has_figure(_LIST_LENGTH.sub("", words)):
+    if len(words) > _LONGEST_CHATTER or has_figure(_LIST_LENGTH.sub("", words)):
         return False
     if not re.search(r"\w", words) or (len(words) < 80 and _COURTESY.fullmatch(words)):
         return True

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from probant.claims import Citation, Span
+from probant.reports.chatgpt import TURN, lenticular_citations, widget_citations
 from probant.reports.grammar import any_of, has_verb
 from probant.reports.markup import shown
 from probant.reports.names import (
@@ -16,7 +17,6 @@ from probant.reports.names import (
     SOURCE_LABEL,
     URL,
     Names,
-    at_place,
     is_publication,
 )
 
@@ -42,7 +42,6 @@ _LINE_RANGE = r"(?i:lines?|lignes?|pages?|pp?\.|slides?|diapositives?)\s\d{1,9}(
 _NAME = r"(?:O['’])?[A-ZÀ-Ý][^\W\d]{1,30}(?:-[^\W\d]{1,30})?"
 _NO_NAME = any_of("Selon See Voir Cf In Dans The L[ea]s? As Per From But However And Et Mais Pour For Source Since Par")
 _AUTHORS = rf"(?!{_NO_NAME}\b){_NAME}(?:\s(?:(?:of|for|d[eu]s?|and|et|&)\s)?{_NAME}){{0,4}}(?:\set\sal\.?)?"
-_TURN = r"turn\d{1,4}[a-z]{1,12}\d{1,4}"
 _SHAPES = (
     rf"(?P<code>``[^`].{{0,500}}?``|`[^`]{{1,500}}`)(?P<code_place>{PLACE})?",
     rf"\[(?P<label>{_INSIDE}{{0,300}}+)\]\(<?(?P<target>{_TARGET})>?(?:\s\"[^\"]{{0,300}}\")?\)",
@@ -54,7 +53,7 @@ _SHAPES = (
     r"【(?P<lenticular>[^【】]{1,300})】",
     # What ChatGPT's citations become when its answer is copied.
     r"\ue200(?P<widget>[^\ue200\ue201]{1,300})\ue201|:contentReference\[oaicite:\d+\]\{index=\d+\}",
-    rf"(?:file)?cite(?P<pasted>(?:{_TURN}){{1,20}})",
+    rf"(?:file)?cite(?P<pasted>(?:{TURN}){{1,20}})",
     r"<sup>(?P<sup>[^<]{1,60})</sup>|(?P<raised>[⁰¹²³⁴-⁹]{1,4}(?:[,˒⁻][⁰¹²³⁴-⁹]{1,4}){0,20})",
     rf"\((?i:{SOURCE_LABEL})(?P<labelled>(?:[^()]|\([^()]{{0,200}}\)){{1,1000}}+)\)",
     r"\((?P<aside>[^()\[\]`<:]{2,200})\)",
@@ -147,7 +146,7 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
             or ((c.source in aside or is_wordy) and names.knows(c.source))
             for c in citations
         )
-        cites = cites or (aside.lower() in names.references)
+        cites = cites or aside.lower() in names.references or bool(names.file_before_heading(aside))
         return Marker(span, citations, "mark") if citations and cites and not re.match(r"\W*\d", aside) else None
     if "trailer" in found and not re.search(r"(?:^|[.!?|—–\n-])[\s\0\"”»]*$", before):
         return None
@@ -162,12 +161,12 @@ def _read(match: re.Match[str], before: str, after: str, follows_marker: bool, n
     if number := found.get("flattened"):  # A superscript that lost its height on export.
         return Marker(span, names.cite(number), "mark") if number in names.references else None
     if lenticular := found.get("lenticular"):
-        return Marker(span, _lenticular(lenticular, names), "mark")
+        return Marker(span, lenticular_citations(lenticular, names), "mark")
     if widget := found.get("widget"):
         kind, *ids = widget.split("\ue202")
-        return Marker(span, [_opaque(name, names) for name in ids], "mark") if kind.endswith("cite") else None
+        return Marker(span, widget_citations(ids, names), "mark") if kind.endswith("cite") else None
     if pasted := found.get("pasted"):
-        return Marker(span, [_opaque(name, names) for name in re.findall(_TURN, pasted)], "mark")
+        return Marker(span, widget_citations(re.findall(TURN, pasted), names), "mark")
     return None if found else Marker(span, [], "mark")
 
 
@@ -259,21 +258,3 @@ def _raised(span: Span, raised: str, before: str, after: str, names: Names) -> M
     if is_power or after[:1].isalpha() or not re.fullmatch(r"s?[1-9][\ds, –-]*", numbers):
         return None
     return Marker(span, names.cite_all(numbers), "mark")
-
-
-def _lenticular(inside: str, names: Names) -> list[Citation]:
-    """OpenAI's forms: `4:0†handbook.txt`, `1†source`, `3†L10-L14`, `F:app.py†L2`."""
-    index, dagger, title = inside.partition("†")
-    if not dagger:
-        return names.cite_all(index)
-    if re.fullmatch(r"L\d+(?:-L?\d+)?", title):
-        # The lines of a numbered result are those of the browser's rendering, not of the source.
-        return [placed for c in names.cite(index) for placed in at_place(c, "" if index.isdigit() else f"#{title}")]
-    if title != "source" and (names.knows(title) or re.fullmatch(PATH, title.replace(" ", "_"))):
-        return names.cite(title)
-    # `4:3†source` numbers a search result, which tells nothing of the file.
-    return [] if ":" in index else names.cite(index)
-
-
-def _opaque(name: str, names: Names) -> Citation:
-    return names.cite(name)[0] if names.find(name) else Citation(name, external=True)

@@ -45,6 +45,10 @@ PLACE = re.sub(
 """Where in a source: `:12-20`, `#L12`, `, lines 3 to 5`, `, p. 4`, `, Budget!B7`, `§2`."""
 
 _NAME_AND_PLACE = re.compile(rf"(.+?)({PLACE})\)?")
+_FILE_AND_HEADING = re.compile(
+    rf"`?(?P<file>[^,;`]{{1,200}}?\.(?i:{any_of(DOCUMENT_ENDINGS)}))`?(?:,\s|\s?[:>›§—–]\s?|\s-\s)"
+    r"(?P<heading>(?:§\s?|section\s|under\s|rubrique\s|partie\s)?[\"“«A-ZÀ-Ý][^\d.;/]{2,100}|(?i:section)\s[^\d.;/]{2,100})"
+)
 _SHEET_AND_CELLS = re.compile(rf"(.{{1,42}})!({CELLS})")
 _QUOTES = "'‘’\"“”«» "
 _PREFIX = re.compile(rf"^(?:\^|#(?=\d)|{SOURCE_LABEL}\s*|(?:web|file|doc|id):\s?(?!//)|see\s|voir\s|cf\.?\s)", re.I)
@@ -82,8 +86,17 @@ class Names:
         located = _NAME_AND_PLACE.fullmatch(written) if len(written) < 500 else None
         if self.knows(written) or (located and self.knows(located[1].strip(_QUOTES))):
             return self.cite(written)
+        if file := self.file_before_heading(written):
+            return self.cite(file)
         parts = [written] if is_publication(written) or re.fullmatch(URL, written) else _split(written)
         return [citation for part in parts for name in self._expanded(part) for citation in self.cite(name)]
+
+    def file_before_heading(self, written: str) -> str | None:
+        """The file in `plan.docx, Staff` or `plan.docx > Staff`, unless what follows is a source or a sheet."""
+        found = _FILE_AND_HEADING.fullmatch(written)
+        if not found or _NAME_AND_PLACE.fullmatch(written) or any(map(self.knows, _split(found["heading"]))):
+            return None
+        return found["file"] if self.knows(found["file"]) or re.fullmatch(PATH, found["file"]) else None
 
     def cite(self, written: str) -> list[Citation]:
         """The citations that one name stands for: several if it is the label of a footnote that names several."""

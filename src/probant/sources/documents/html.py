@@ -20,7 +20,8 @@ _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)|Page saved with SingleFil
 _PAYWALL = re.compile(
     r'isAccessibleForFree"\s*:\s*"?false|content_tier"\s+content="locked|(?:class|id)="[^"]{0,100}paywall'
     r"|(?:subscribe|sign in|log in|register)[^.<]{0,40} to (?:continue|keep|read|unlock)|for (?:our )?subscribers only"
-    r"|réservée?s? (?:aux|à nos) abonnés|(?:abonnez|connectez)-vous pour (?:lire|continuer|accéder)",
+    r"|réservée?s? (?:aux|à nos) abonnés|(?:abonnez|connectez)-vous pour (?:lire|continuer|accéder)"
+    r"|enable javascript and cookies|verify(?:ing)? (?:that )?you are (?:a )?human|checking your browser",
     re.I,
 )
 _MOST_TAGS = 2_000_000

@@ -14,6 +14,7 @@ from probant.sources.documents.pdf_protocol import Piece
 
 _LINE = re.compile(r"[^\s\0][^\r\n\ufffe]*(?:\ufffe|(?<=\S))")
 _WORD = re.compile(r"\S+")
+_WORD_OR_LEADER = re.compile(r"(?:\. ){5,}\.(?!\S)|\S+")
 _LETTER = re.compile(r"[^\W\d]")
 _DIGITS = re.compile(r"[0-9]+")
 # In font sizes: the usual and the widest space between words, and the widest that letters are on average.
@@ -60,9 +61,10 @@ class PageText:
         usual = min(0.46, sorted(densities)[len(densities) // 3]) if lines else 0
         found = []
         for (span, piece), density in zip(lines, densities, strict=True):
-            has_gap, has_mark = self._unevenness(span, piece)
-            is_plain = 0 < density <= usual * _WIDEST_LETTERS and not (has_gap or has_mark)
-            is_whole = is_plain or (" " not in piece.text and not has_mark)
+            is_dense, is_word = 0 < density <= usual * _WIDEST_LETTERS, " " not in piece.text
+            is_in_doubt = (is_dense and not is_word) or _DIGITS.search(piece.text)
+            has_gap, has_mark = self._unevenness(span, piece) if is_in_doubt else (False, False)
+            is_whole = not has_mark and (is_word or (is_dense and not has_gap))
             found.append(Line(span, [piece] if is_whole else self._split(span, piece, has_mark)))
         part_tight_tables(found, self._word_extents)
         return [piece for line in found for piece in line.pieces]
@@ -129,7 +131,7 @@ class PageText:
     def _split(self, span: tuple[int, int], line: Piece, has_mark: bool) -> list[Piece]:
         pieces: list[Piece] = []
         piece = None
-        for word in _WORD.finditer(self.text, *span):
+        for word in _WORD_OR_LEADER.finditer(self.text, *span):
             start, end = word.span()
             left, right = self._extent(start, end)
             if piece and -line.size < left - piece.right < _WIDEST_SPACE * line.size:

@@ -20,10 +20,10 @@ def arrange(pieces: list[Piece]) -> Iterator[Piece | list[Row]]:
     bands = list(_bands(pieces))
     start = 0
     while start < len(bands):
-        end = start + 1
-        while len(bands[start]) > 1 and (step := _next_row(bands, end)):
+        end, is_text = start + 1, len(bands[start]) == 1
+        while not is_text and (step := _next_row(bands, end)):
             end += step
-        yield from _read(bands[start:end])
+        yield from bands[start][0] if is_text else _read(bands[start:end])
         start = end
 
 

@@ -39,7 +39,7 @@ class Skimmer:
             self._stretches[-1].append(part)
         self._spans = [(stretch[0].start, stretch[-1].end) for stretch in self._stretches]
         self._folded = [_SEPARATOR.sub("", fold(text[start:end])) for start, end in self._spans]
-        self._holders: dict[str, list[int]] = {}
+        self._holders: dict[str, dict[int, None]] = {}
 
     def passages(self, statement: str, cited: Iterable[Span]) -> list[Passage]:
         """Those of the best stretches and of the `cited` spans, after the document's opening."""
@@ -64,16 +64,17 @@ class Skimmer:
         for index in contenders:
             sentences = _SENTENCE_END.split(self._folded[index])
             sums = [0.0] * len(sentences)
-            for needle, weight in weights.items():
+            for needle, weight in [pair for pair in weights.items() if index in holders[pair[0]]]:
                 for number in [n for n, sentence in enumerate(sentences) if needle in sentence]:
                     sums[number] += weight if tests[needle](sentences[number]) else 0
             scores[index] += round(200 * max(sums))
         best = [index for index, _ in scores.most_common(_KEPT)]
         return best + [max(holders[needle], key=scores.__getitem__) for needle in weights]
 
-    def _holding(self, needle: str, test: _Test) -> list[int]:
+    def _holding(self, needle: str, test: _Test) -> dict[int, None]:
+        """The positions of the stretches, as an ordered set."""
         if needle not in self._holders:
-            self._holders[needle] = [index for index, text in enumerate(self._folded) if needle in text and test(text)]
+            self._holders[needle] = {n: None for n, text in enumerate(self._folded) if needle in text and test(text)}
         return self._holders[needle]
 
 
