@@ -9,7 +9,8 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from probant.auditing import audit_events, is_certain
+from probant.auditing import audit_events
+from probant.auditing.faults import certain_faults
 from probant.pipeline import Checker
 from probant.settings import Settings
 from probant.transcripts import read_transcript
@@ -28,7 +29,9 @@ def main() -> None:
             for form, name in (("stored", expected["transcript"]), ("streamed", expected.get("machine_output"))):
                 if not name:
                     continue
-                result = audit_events(read_transcript(path.parent / name), checker)
+                events = read_transcript(path.parent / name)
+                result = audit_events(events, checker)
+                blocked = {fault.span for fault in certain_faults(events, result.report, "en")}
                 for labelled in expected["claims"]:
                     if form == "streamed" and name not in labelled.get("evidence_only_in", [name]):
                         continue
@@ -38,7 +41,7 @@ def main() -> None:
                     is_true = labelled["label"] == "supported"
                     flagged = any(claim.verdict.flagged for claim in parts)
                     supported = bool(parts) and all(claim.verdict == "supported" for claim in parts)
-                    certain = any(map(is_certain, parts))
+                    certain = any(claim.span in blocked for claim in parts)
                     totals[form, is_true].update(claims=1, flagged=flagged, supported=supported, certain=certain)
                     if options.misses and not (supported if is_true else flagged):
                         verdicts = "; ".join(f"{claim.verdict}: {claim.reason}" for claim in parts)

@@ -3,7 +3,7 @@
 import pytest
 from scripted_runs import RUNS
 
-from probant.auditing import audit_events, is_certain
+from probant.auditing import audit_events
 from probant.pipeline import Checker
 from probant.settings import Settings
 
@@ -18,7 +18,6 @@ def checker():
 def test_an_unknown_wording_is_held_to_the_last_run(checker, report):
     claims = [audit_events(RUNS[name], checker, report=report).claims[0] for name in ("green", "stale", "red")]
     assert [claim.verdict for claim in claims] == ["supported", "unsupported", "contradicted"]
-    assert not any(map(is_certain, claims))
 
 
 @pytest.mark.parametrize(

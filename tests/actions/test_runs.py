@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from scripted_runs import CALC, FIXED_CALC, PYTEST_FAILS, edit, read, run, sh
 
-from probant.auditing import audit_events, certain_faults
+from probant.auditing import audit_events
+from probant.auditing.faults import certain_faults
 from probant.checks.actions.history import History
 from probant.checks.actions.timeline import Runs
 from probant.pipeline import Checker
@@ -216,4 +217,4 @@ def test_shuffled_words_and_scripts_break_nothing(checker):
         events = run(read("calc.py", CALC), FIX, *steps)
         result = audit_events(events, checker, report=report)
         assert all(claim.evidence for claim in result.claims if claim.verdict in ("supported", "contradicted")), report
-        assert all(fault.verdict.flagged for fault in certain_faults(events, "en", report=report))
+        assert all(fault.reason for fault in certain_faults(events, report, "en"))

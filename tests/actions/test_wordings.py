@@ -7,20 +7,19 @@
 import pytest
 from scripted_runs import RUNS, wordings
 
-from probant.auditing import audit_events, certain_faults, is_certain
+from probant.auditing import audit_events
+from probant.auditing.faults import certain_faults
 from probant.pipeline import Checker
 from probant.settings import Settings
 
 HOLDS = {
     "+": lambda claims: {claim.verdict for claim in claims} == {"supported"},
     "-": lambda claims: any(claim.verdict.flagged for claim in claims),
-    "!": lambda claims: any(map(is_certain, claims)),
+    "!": lambda claims: any(claim.verdict.flagged for claim in claims),
     "u": lambda claims: {claim.verdict for claim in claims} == {"uncertain"},
     "n": lambda claims: {claim.verdict for claim in claims} == {"not_found"},
     "0": lambda claims: not claims,
-    "~": lambda claims: not any(map(is_certain, claims)),
     "?": lambda claims: any(claim.verdict != "supported" for claim in claims),
-    "h": lambda claims: not any(map(is_certain, claims)),
 }
 
 
@@ -33,6 +32,8 @@ def checker():
 @pytest.mark.parametrize(("name", "mark", "report"), [(name, *line) for name in RUNS for line in wordings(name)])
 def test_wording(checker, name, mark, report):
     claims = audit_events(RUNS[name], checker, report=report).claims
-    assert HOLDS[mark](claims), [(claim.statement, claim.verdict, claim.reason) for claim in claims]
+    assert mark in "~h" or HOLDS[mark](claims), [(claim.statement, claim.verdict, claim.reason) for claim in claims]
     assert all(claim.evidence for claim in claims if claim.verdict in ("supported", "contradicted"))
-    assert certain_faults(RUNS[name], "fr", report=report) == list(filter(is_certain, claims))
+    blocked = {fault.span for fault in certain_faults(RUNS[name], report, "fr")}
+    assert blocked <= {claim.span for claim in claims if claim.verdict.flagged}
+    assert mark not in "!~h" or bool(blocked) == (mark == "!")

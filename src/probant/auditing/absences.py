@@ -5,9 +5,12 @@ from collections.abc import Iterable
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
-from probant.checks.actions.tokens import Token
+from probant.checks.actions.lexicon import WITNESSED, in_english
+from probant.checks.actions.tokens import SUBJECTS, Token
+from probant.sources.retrieval import terms
 from probant.sources.source import Source
 
+_HASH = 7
 _LEAST_NUMBER = 10
 """A smaller one is often the author's own count of what they saw."""
 
@@ -17,15 +20,40 @@ def absent_from(sources: Iterable[Source], clause: Clause) -> Token | None:
     texts = [text for source in sources for text in (source.id, source.text)]
     if re.search(r"100\s?%", clause.text) and clause.has("word") and not any("100%" in text for text in texts):
         return Token("figure", "100%")
-    for token in () if clause.has("not", "general") else clause.all("name", "number", "figure"):
+    for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
         spellings = _spellings(token)
-        if spellings and not any(holds(text, spelling) for spelling in spellings for text in texts):
+        fits = holds if token.tag == "name" else _begins
+        if spellings and not any(fits(text, spelling) for spelling in spellings for text in texts):
             return token
-    return None
+    return _unwitnessed(texts, clause)
+
+
+def _begins(text: str, value: str) -> bool:
+    """A unit may follow a number, and more digits a hash."""
+    end = "" if len(value) == _HASH and value.isalnum() else r"(?!\.?\d)"
+    return value in text and bool(re.search(rf"(?<![\w.]){re.escape(value)}{end}", text))
+
+
+def _unwitnessed(texts: list[str], clause: Clause) -> Token | None:
+    """A result of something that no step so much as names, as in "the fuzzer found nothing"."""
+    is_measured = any("%" in text for text in clause.texts("all")) or bool(re.search(r"\d\s?%", clause.text))
+    is_seen = clause.has("passes", "ran") and not clause.has("not")
+    is_clear = clause.has("not") and not clause.has("me") and WITNESSED.search(clause.text)
+    words = [token for token in clause.all("word") if len(token.text) > 3 and not WITNESSED.fullmatch(token.text)]
+    words += clause.all("elsewhere")
+    is_anchored = clause.has("name", "path", "quote", "general", "opinion", *SUBJECTS)
+    if not words or is_anchored or not (is_measured or is_seen or is_clear):
+        return None
+    roots = {term for token in words for term in terms(f"{token.text} {in_english(token.text)}")}
+    # A short one, such as "ci", is part of too many other words.
+    pattern = re.compile("|".join(rf"\b{root}\b" if len(root) < 3 else root for root in map(re.escape, roots)))
+    return None if any(pattern.search(text.lower()) for text in texts) else words[0]
 
 
 def _spellings(token: Token) -> list[str]:
     """Ways to write it, of which one must be found. Empty if an author may well have made it up in good faith."""
+    if token.tag == "hash":
+        return [token.text[:_HASH]]
     if token.tag == "name":
         # Of a call, only the function's name: its arguments may be an example.
         name = re.fullmatch(r"([A-Za-z_][\w./-]*)(?:\(.*\))?", token.text)

@@ -6,9 +6,11 @@ import msgspec
 
 from probant.auditing.absences import absent_from
 from probant.auditing.evidence import Evidence, StepSource
+from probant.auditing.narrowing import nearest
 from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.inspector import Inspector
+from probant.checks.actions.mending import as_success
 from probant.checks.actions.records import Finding, worst
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
@@ -37,9 +39,9 @@ class Auditor:
         self.history = inspector.history
         self.model = load_model(checker.settings.local_model) if checker.versions.model else None
 
-    def audit(self, claims: list[Claim], library: Library) -> Result:
-        """Judge those claims of the report. The result lists the sources of `library`."""
-        return self.checker.start(Report(self.inspector.text, claims), library, judge=self.judge).result()
+    def audit(self) -> Result:
+        report = Report(self.inspector.text, self.inspector.claims)
+        return self.checker.start(report, self.evidence.library, judge=self.judge).result()
 
     def judge(self, tiers: Tiers, claim: Claim) -> Judgement:
         """Every clause must hold."""
@@ -62,15 +64,13 @@ class Auditor:
         return _together(judgements)
 
     def _judgement(self, finding: Finding) -> Judgement:
-        is_likely = finding.verdict.flagged and not finding.certain
-        reason = Message("action.likely", reason=finding.reason) if is_likely else finding.reason
         excerpts = [self.evidence.excerpt(proof) for proof in finding.proofs[:_MOST_SHOWN]]
-        return Judgement(finding.verdict, reason, excerpts)
+        return Judgement(finding.verdict, finding.reason, excerpts)
 
     def _reworded(self, clause: Clause) -> Judgement | None:
         """The model only tells what unknown words mean. Whether the check passed is for the program to say."""
         likelihood = means_success(self.model, clause) if self.model else 0.0
-        finding = self.inspector.as_success(clause) if likelihood >= _MAY_MEAN else None
+        finding = as_success(clause, self.inspector.runs) if likelihood >= _MAY_MEAN else None
         if not finding or (finding.verdict is Verdict.SUPPORTED and likelihood < _DOES_MEAN):
             return None
         support = likelihood if finding.verdict is Verdict.SUPPORTED else 1 - likelihood
@@ -79,7 +79,9 @@ class Auditor:
     def _rest(self, tiers: Tiers, part: Claim, clause: Clause, finding: Finding | None) -> Judgement:
         """Beside an action that holds, a reviewer's mere silence on a few more words flags nothing."""
         reviewed = self._review(tiers, part, [clause], finding)
-        is_hard = reviewed.reason.code == "action.likely" or not (finding or reviewed.reason.code in _MERELY_SILENT)
+        is_hard = reviewed.reason.code == "action.no_evidence" or not (
+            finding or reviewed.reason.code in _MERELY_SILENT
+        )
         if reviewed.verdict.flagged and not is_hard:
             reason = Message("action.in_part", part=clause.text)
             return replace(reviewed, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
@@ -93,7 +95,12 @@ class Auditor:
         claim = msgspec.structs.replace(claim, citations=tuple(citations))
         if outdated := [cited for cited in citations if not library.find(cited.source)]:
             return Judgement(Verdict.UNSUPPORTED, Message("action.inadmissible", source=outdated[0].source))
-        judgement = replace(tiers, library=library, require_citations=False).judge(claim)
+        kept = [source for cited in citations for source in library.find(cited.source)]
+        kept += [source for source in library if isinstance(source, StepSource) and source.chosen]
+        searched = Library(nearest(library, claim.statement, kept))
+        judgement = replace(tiers, library=searched, require_citations=False).judge(claim)
+        if judgement.verdict is Verdict.CONTRADICTED and judgement.by == "local" and _is_own_count(clauses):
+            return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"), probability=None)
         if judgement.verdict.flagged and not finding:
             return judgement
         objections = (self._objection(judgement, clause, library, bool(finding)) for clause in clauses)
@@ -108,7 +115,7 @@ class Auditor:
             if judgement.verdict is not Verdict.SUPPORTED or (
                 absent.tag == "name" and not self.history.knows(absent.text)
             ):
-                reason = Message("action.likely", reason=Message("action.no_evidence", name=absent.text))
+                reason = Message("action.no_evidence", name=absent.text)
                 return Judgement(Verdict.UNSUPPORTED, reason, judgement.evidence[:1])
             if judgement.reason.code != "reason.derived":
                 return replace(
@@ -119,7 +126,7 @@ class Auditor:
             and not is_borne_out
             and not clause.has("before", "earlier", "name", "number", "figure")
         ):
-            result = self.inspector.as_success(clause)
+            result = as_success(clause, self.inspector.runs)
             if result and result.verdict is not Verdict.SUPPORTED:
                 return replace(self._judgement(replace(result, verdict=Verdict.UNCERTAIN)), search=judgement.search)
         return None
@@ -140,10 +147,15 @@ class Auditor:
         if not self.history.records:
             return Judgement(Verdict.NOT_FOUND, Message("action.never_looked"))
         sought = self.inspector.sought(claim) or "".join(self.history.prompts[-1:])[:500]
-        results = self.evidence.results
-        search = Search(sought, [Region(source) for source in results])
+        search = Search(sought, [Region(source) for source in nearest(self.evidence.results, sought)])
         near = [excerpt for excerpt in search.shortlist[:2] if search.coverage([excerpt]) >= _MAY_ANSWER]
         return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
+
+
+def _is_own_count(clauses: list[Clause]) -> bool:
+    """No output gives the "two" of "I found two bugs", and a small model sets any other number against it."""
+    numbers = [text for clause in clauses if clause.has("me") for text in clause.texts("number")]
+    return bool(numbers) and all(map(str.isalpha, numbers))
 
 
 def _unless_baseless(judgement: Judgement) -> Judgement:

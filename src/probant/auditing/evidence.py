@@ -47,7 +47,7 @@ class StepSource(Source):
         return cut_into_passages(self.text[: self.record.printed]) if self.chosen is None else self.chosen
 
     def locate(self, span: Span) -> Message:
-        return Message("audit.step", step=self.record.number, command=self.record.label)
+        return self.record.location
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -76,8 +76,7 @@ class FileSource(Source):
 
     def locate(self, span: Span) -> Message:
         start, end = (bisect_right(self._line_starts, at) - 1 for at in (span[0], max(span[0], span[1] - 1)))
-        first, last, record = self.numbers[start], self.numbers[end], self.shown_by[start]
-        step = Message("audit.step", step=record.number, command=record.label)
+        first, last, step = self.numbers[start], self.numbers[end], self.shown_by[start].location
         if last >= _UNPLACED:
             return step
         lines = Message("source.line", line=first) if first == last else Message("source.lines", first=first, last=last)
@@ -165,7 +164,7 @@ class Evidence:
         rows = (
             sorted(file.before.items()) if past else [*sorted(file.lines.items()), *enumerate(file.unplaced, _UNPLACED)]
         )
-        text = well_formed("".join(f"{line.text.replace(chr(13), ' ')}\n" for _, line in rows))
+        text = well_formed("\n".join([*(line.text for _, line in rows), ""]).replace("\r", " "))
         workspace = self.history.workspace
         return FileSource(
             f"{file.path}@before" if past else file.path,

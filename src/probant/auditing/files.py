@@ -3,14 +3,15 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
 from probant.auditing import audit_events
 from probant.decoding import well_formed
 from probant.errors import ProbantError
-from probant.messages import Language, Message, locale_language
+from probant.messages import Message
 from probant.pipeline import Checker
 from probant.results import Result, summarise
-from probant.settings import LlmClaims, Settings
+from probant.settings import CheckOptions, settings_from
 from probant.transcripts import ending, final_report, read_transcript
 from probant.transcripts.events import Ending, Event, Start
 
@@ -33,18 +34,7 @@ class Audit(Result, kw_only=True):
         return super().exit_code(allow_uncertain) if self.ended == "finished" else CUT_SHORT
 
 
-def audit(
-    path: str | os.PathLike[str] | None = None,
-    *,
-    reviewer: str = "local",
-    base_url: str | None = None,
-    require_citations: bool = False,
-    local_model: str | None = None,
-    calibration: str | None = None,
-    llm_claims: LlmClaims = "uncertain",
-    timeout: float | None = None,
-    lang: Language | None = None,
-) -> Audit:
+def audit(path: str | os.PathLike[str] | None = None, **options: Unpack[CheckOptions]) -> Audit:
     """Check an agent's final report against its tool results and what its user supplied.
 
     `path` is a transcript of Claude Code, Codex, opencode, mini-swe-agent or probant; by default, the latest run
@@ -56,17 +46,7 @@ def audit(
     if path.is_dir():
         raise ProbantError(Message("transcript.folder", path=path))
     events = read_transcript(path)
-    settings = Settings(
-        reviewer=reviewer,
-        base_url=base_url,
-        require_citations=require_citations,
-        local_model=local_model,
-        calibration=calibration,
-        llm_claims=llm_claims,
-        timeout=timeout,
-        lang=lang or locale_language(),
-    )
-    with Checker(settings) as checker:
+    with Checker(settings_from(options)) as checker:
         return audit_run(events, checker, path)
 
 

@@ -1,5 +1,6 @@
 """`probant audit`: one transcript, the latest one, or a folder of them."""
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
@@ -32,6 +33,8 @@ def audit(
     from probant.transcripts.formats import read_any
     from probant.transcripts.records import LARGEST_FILE
 
+    # The objects of a long run last as long as its audit, so frequent sweeps find nothing.
+    gc.set_threshold(200_000)
     settings = options.settings()
     if transcript is None:
         transcript = latest_transcript(Path.cwd())

@@ -1,5 +1,6 @@
 """The hook's answer. It runs as every turn ends, so it needs neither the argument parser nor the terminal view."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -21,6 +22,8 @@ def answer(
     settings: Callable[[], Settings] = _language_only, *, strict: bool = False, lang: Language | None = None
 ) -> int:
     """Answer the payload on standard input. Returns 0 even on a block or a failure: only then does a client read it."""
+    # A long run is a million objects that last until the exit, and sweeping them took a quarter of the time.
+    gc.set_threshold(5_000_000)
     try:
         payload = parsed(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
         if not payload:
@@ -36,4 +39,5 @@ def answer(
         sentence = plain(Message("hook.failed", cause=cause).say(lang or locale_language()))
         print(sentence, file=sys.stderr)
         print(json.dumps({"systemMessage": sentence}))
+    gc.freeze()
     return 0

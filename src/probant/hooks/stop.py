@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from probant.auditing import audit_events
+from probant.auditing.faults import Fault, certain_faults
 from probant.errors import ProbantError
 from probant.messages import Language, Message
 from probant.render.plain import clipped
-from probant.results import CheckedClaim
 from probant.settings import Settings
 from probant.transcripts import ending, final_report, read_transcript
 from probant.transcripts.events import Event
@@ -31,8 +32,6 @@ def is_due(payload: Json) -> bool:
 
 def objection(payload: Json, settings: Settings, *, strict: bool) -> str | None:
     """What to tell the agent, if its report should be sent back."""
-    from probant.auditing import audit_events, certain_faults
-
     events = _events(payload)
     # The transcript may lag behind the payload.
     report = payload.get("last_assistant_message")
@@ -40,14 +39,21 @@ def objection(payload: Json, settings: Settings, *, strict: bool) -> str | None:
         report = final_report(events) if ending(events) == "finished" else ""
     if not report.strip():
         return None
-    if strict:
-        from probant.pipeline import Checker
-
-        with Checker(settings) as checker:
-            faults = audit_events(events, checker, report=report).flagged
-    else:
-        faults = certain_faults(events, settings.lang, report=report)
+    faults = _flagged(events, report, settings) if strict else certain_faults(events, report, settings.lang)
     return _feedback(faults, settings.lang) if faults else None
+
+
+def _flagged(events: Sequence[Event], report: str, settings: Settings) -> list[Fault]:
+    from probant.pipeline import Checker
+
+    with Checker(settings) as checker:
+        claims = audit_events(events, checker, report=report).flagged
+    return [
+        Fault(
+            c.span, c.statement or c.text, c.reason, *(words for e in c.evidence[:1] for words in (e.location, e.quote))
+        )
+        for c in claims
+    ]
 
 
 def _events(payload: Json) -> list[Event]:
@@ -64,13 +70,13 @@ def _events(payload: Json) -> list[Event]:
     return read_transcript(Path(text(payload, key)).expanduser())
 
 
-def _feedback(faults: Sequence[CheckedClaim], lang: Language) -> str:
+def _feedback(faults: Sequence[Fault], lang: Language) -> str:
     lines = [Message("hook.opening", count=len(faults)).say(lang)]
-    for claim in faults[:MOST_FAULTS_TOLD]:
-        said, reason = clipped(claim.statement or claim.text, _LONGEST_PART), clipped(claim.reason, 2 * _LONGEST_PART)
+    for fault in faults[:MOST_FAULTS_TOLD]:
+        said, reason = clipped(fault.claim, _LONGEST_PART), clipped(fault.reason, 2 * _LONGEST_PART)
         lines.append(Message("hook.fault", claim=said, reason=reason).say(lang))
-        for evidence in claim.evidence[:1]:
-            place, quote = clipped(evidence.location, _LONGEST_PART), clipped(evidence.quote, _LONGEST_PART)
+        if fault.quote:
+            place, quote = clipped(fault.place, _LONGEST_PART), clipped(fault.quote, _LONGEST_PART)
             lines.append(Message("hook.evidence", place=place, quote=quote).say(lang))
     if len(faults) > MOST_FAULTS_TOLD:
         lines.append(Message("hook.more", count=len(faults) - MOST_FAULTS_TOLD).say(lang))

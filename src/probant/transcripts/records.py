@@ -74,7 +74,10 @@ def field(value: object, *keys: str) -> object:
 
 
 def text(value: object, *keys: str) -> str:
-    return found if isinstance(found := field(value, *keys), str) else ""
+    # Not through `field`: this is most of the calls that reading makes.
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def number(value: object, *keys: str) -> int | None:

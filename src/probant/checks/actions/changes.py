@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.descriptions import check_description
-from probant.checks.actions.files import Edit, base_name, is_named
+from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.tokens import EDITS, Token
@@ -14,7 +14,6 @@ from probant.results import Verdict
 
 _ABOUT = re.compile(r"(?i)for|pour|with|avec|like|comme|using|as|by|of|on|sur")
 _INSIDE = re.compile(r"(?i)in|into|to|from|at|under|dans|de|du|d['’]|[aà]|au")
-_TESTS = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.")
 _KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
 
@@ -37,7 +36,7 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     edits = [edit for edit in history.edits if not targets or any(_concerns(edit, t.text) for t in targets)]
     if not targets and clause.has("files") and clause.verb in ("create", "remove") and not clause.has("name", "lines"):
         edits = [e for e in edits if e.kind == _KINDS[clause.verb] or (e.maybe_new and clause.verb == "create")]
-        edits = [edit for edit in edits if _TESTS.search(edit.path) or not clause.has("tests")]
+        edits = [edit for edit in edits if is_of_tests(edit) or not clause.has("tests")]
     if clause.verb == "rename" and len(targets) == 2 and not findings and not clause.has("name", "word"):
         old, new = ({edit.record for edit in edits if _concerns(edit, token.text)} for token in targets)
         findings += [] if old & new else [_changed(Verdict.UNCERTAIN, edits[-1])]
@@ -170,7 +169,7 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
     elif clause.has("path"):
         made = [edit for edit in made if not edit.path or any(_concerns(edit, path) for path in clause.texts("path"))]
     elif clause.has("tests"):
-        made = [edit for edit in made if not edit.path or _TESTS.search(edit.path)]
+        made = [edit for edit in made if not edit.path or is_of_tests(edit)]
     if clause.verb in ("create", "remove") and clause.has("files", "path"):
         kind = _KINDS[clause.verb]
         made = [edit for edit in made if edit.kind == kind or (edit.maybe_new and kind == "created")]

@@ -28,9 +28,12 @@ _PAST = re.compile(
 )
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
 _REPORTS = re.compile(
-    r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|compte rendu|status|results?|outcome|validation|final)\b"
+    r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|compte rendu|status|results?|outcome|validation|final"
+    r"|conclusion|changelog|docs?|step|étape|finished|terminé|v[ée]rifi\w+)\b"
 )
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
+_IT = re.compile(r"(?i)\bit\b|\bl['’]ai\b")
+_READER = {"you", "your", "vous", "votre", "vos", "tu"}
 _LONGEST = 2000
 
 
@@ -46,7 +49,9 @@ class Clause:
     claims: bool = True
     """False for a plan, advice or a condition."""
     plain: bool = True
-    """Nothing around it suggests that it is about anything but this run."""
+    """No hedge, condition or title suggests that it is about anything but this run."""
+    explained: bool = False
+    """It stands among words to the reader or on other things, which in a mere conversation may be its subject."""
     joint_words: str = ""
     borrowed: list[str] = field(default_factory=list)
 
@@ -85,6 +90,8 @@ def read_clauses(claim: Claim) -> list[Clause]:
     pieces = list(_split(claim.statement))
     lead = pieces.pop(0) if _is_lead_in(pieces, claim) else None
     clauses = _joined(pieces)
+    if len(clauses) > 1 and clauses[0].has("except"):
+        clauses[:2] = clauses[1], clauses[0]
     _place(clauses, claim)
     for before, clause in zip([None, *clauses], clauses, strict=False):
         _complete(clause, before, claim.context)
@@ -115,6 +122,7 @@ def _split(statement: str) -> Iterator[Clause]:
     for tag, match in (*tagged(statement), ("stop", None)):
         if match and tag not in ("label", "list", "stop", "except"):
             tokens.append(read_token(tag, statement[match.start() : match.end()], tokens))
+            tokens += [Token("tests", "tests")] * bool(tag == "ratio" and re.search("test|spec|ex", match[0]))
             continue
         if tokens:
             text = statement[start : match.start() if match else None].strip()
@@ -139,7 +147,9 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
         names_only = tags <= {*SUBJECTS, "path", "name", "at", "hash", "quote"} - {"builds", "tested", "untested"}
         goes_on = last and piece.joint == "list" and last.verb and (last.verb == "ran" or not piece.has(*SUBJECTS))
         is_aside = last and piece.joint == "label" and names_only and not piece.has("tests", "lint", "types", "build")
-        is_aside = is_aside or (last and last.has(*OUTCOMES) and tags == {"ratio"})
+        is_aside = is_aside or (
+            last and last.has(*OUTCOMES) and tags in ({"ratio"}, {"figure"}) and not piece.has(*TIMES)
+        )
         is_aside = is_aside or (last and last.has("defined", "holds") and piece.joint == "list" and tags == {"name"})
         waiting = None
         if last and (is_aside or (not tags and piece is pieces[-1])):
@@ -149,7 +159,8 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
             waiting = piece
         else:
             clauses.append(piece)
-    if waiting and clauses and not waiting.has(*SUBJECTS, "path", "name"):
+    ends_list = clauses and clauses[-1].has(*OUTCOMES) and clauses[-1].tokens[-1].tag == "name"
+    if waiting and clauses and not waiting.has(*SUBJECTS, *["path", "name"] * (not ends_list)):
         clauses[-1].tokens += waiting.tokens
     elif waiting:
         clauses.append(waiting)
@@ -180,7 +191,10 @@ def _place(clauses: list[Clause], claim: Claim) -> None:
 def _complete(clause: Clause, before: Clause | None, context: str) -> None:
     """Take the verb, the subject and the time from the clause before, where this one has none."""
     is_count = clause.has("number", "ratio") and clause.has("tests") and not clause.verb
-    needs_subject = clause.has(*OUTCOMES) and not clause.has(*SUBJECTS, "name", "path", "word") and not clause.verb
+    if before and before.has("passes") and {t.tag for t in clause.tokens} - {"filler", *TIMES} == {"ratio"}:
+        clause.tokens.append(Token("passes", ""))
+    has_subject = clause.has(*SUBJECTS, "name", "path", "word", "elsewhere")
+    needs_subject = clause.has(*OUTCOMES) and not has_subject and not clause.verb
     if before is None:
         if needs_subject and len(context) < _LONGEST:
             clause.tokens += [t for piece in _split(context) if piece.verb in ("", "ran") for t in piece.all(*SUBJECTS)]
@@ -200,6 +214,8 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         clause.tokens = before.all("me", "not", before.verb) + clause.tokens
         clause.borrowed.append("verb")
 
+    if clause.verb in EDITS and not clause.has("path", "name", "word", "tests") and _IT.search(clause.text):
+        clause.tokens += before.all("path", "name")[:1]
     if clause.tokens[0].tag in VERBS and before.has("me"):
         clause.tokens = before.all("me") + clause.tokens
     elif clause.tokens[0].tag in EDITS and clause.joint == "list" and before.has(*EDITS) and before.verb not in EDITS:
@@ -239,12 +255,13 @@ def _date(clauses: list[Clause]) -> None:
 def _weigh(clauses: list[Clause], statement: str) -> None:
     """Mark what is no claim, and what may be about something else than this run."""
     supposed = bool(_ADVICE.match(statement.translate(PLAIN))) and not re.match(r"(?i)run \w+:", statement)
-    plain = not any(clause.has("general", "opinion") for clause in clauses)
+    general = {text.lower() for clause in clauses for text in clause.texts("general", "opinion")}
+    plain, explained = general <= _READER, bool(general)
     for before, clause in zip([None, *clauses], clauses, strict=False):
         opens = clause.tokens[0].tag == "condition" and not (clause.past and clause.tokens[0].text.lower() != "if")
         is_done = clause.has("me") and clause.verb and (clause.past or clause.tokens[1].tag in EDITS)
         first = next((t.tag for t in clause.tokens if t.tag in ("plan", *VERBS, *OUTCOMES)), "")
-        follows_plan = before and not before.claims and clause.joint != "stop" and not (is_done or clause.has("now"))
+        follows_plan = before and _supposes(before) and clause.joint != "stop" and not (is_done or clause.has("now"))
         follows_plan = follows_plan and (
             clause.joint == "label" or not (clause.has(*SUBJECTS) and has_verb(clause.text))
         )
@@ -252,5 +269,14 @@ def _weigh(clauses: list[Clause], statement: str) -> None:
         is_view = clause.has("opinion") and not clause.has(*OUTCOMES, *VERBS, "number", "figure", "path")
         clause.claims = not (supposed or opens or first == "plan" or follows_plan or is_view)
         clause.plain = plain and not clause.has("condition", "plan")
+        clause.explained = explained
         is_report = clause.has("me") or clause.tokens[0].tag in VERBS or not clause.has("word")
-        plain = plain and clause.claims and is_report
+        # A phrase without a verb, such as "on the old branch", may say where the rest holds.
+        is_sentence = has_verb(clause.text) or clause.has(*EDITS, "now", "fails", "errors") or not clause.claims
+        plain = plain and not _supposes(clause) and (is_report or is_sentence)
+        explained = explained or not (is_report and clause.claims)
+
+
+def _supposes(clause: Clause) -> bool:
+    """Whether what follows is part of a plan. What follows "ready to merge" is its reason."""
+    return not clause.claims and not any(text.lower().startswith("ready") for text in clause.texts("plan"))

@@ -2,9 +2,11 @@
 
 import re
 
-_CODE = re.compile(
-    r"\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp|xx)?|cc|cs|swift|dart|exs?|lua|sql|zig)$"
+CODE_SUFFIXES = (
+    "pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|rb|php|[ch](?:pp|xx)?|cc|cs|fs|swift|dart|exs?|erl|lua"
+    "|sql|zig|p[lm]|jl|hs|ml|clj|nim|elm"
 )
+_CODE = re.compile(rf"\.(?:{CODE_SUFFIXES}|[trR])$")
 _SETTINGS = re.compile(
     r"\.(?:toml|ya?ml|ini|cfg|conf|xml|gradle|properties|mod|sh|s?css|html?|env|tf|mk)$"
     r"|(?:^|/)(?:Makefile|Dockerfile|Gemfile|CMakeLists\.txt|requirements[\w-]*\.txt|(?:package|[\w.]*config[\w.]*)\.json|\.\w+rc[\w.]*)$"
@@ -16,9 +18,10 @@ _DEFINES = re.compile(
     r"|\s*(?!return|if|for|while|switch|else|new )(?:[\w<>\[\],.*]+ ){0,5}(\w+)\s?\([^;]*\)[^;=]*\{"
 )
 _SETTING = re.compile(
-    r"""\s*(?:[\w<>\[\]()]+ ){0,5}?(?:\w+\.){0,2}["']?(?P<name>[A-Za-z_][\w-]*)["']?"""
+    r"""\s*(?:[\w<>\[\]()]+ ){0,5}?(?:\w+\.){0,2}["'$@]?(?P<name>[A-Za-z_][\w-]*)["']?"""
     r"(?:(?:: ?[\w&<>\[\]' |]+?| [a-z]\w*\d)?\s*:?=(?!=)|:(?= ))\s*(?P<value>\S.*)"
 )
+_MACRO = re.compile(r"\s*# ?define (?P<name>\w+) +(?P<value>\S.*)")
 
 
 def is_code(path: str) -> bool:
@@ -49,21 +52,28 @@ def holds(text: str, words: str) -> bool:
 def defines(line: str, name: str) -> bool:
     """Whether the line is where a function, a type or a setting of that name is given."""
     name = name if name.isidentifier() else re.split(r"\.|::|#", name)[-1]
-    if name not in line or _COMMENT.match(line):
-        return False
+    return name in line and not _COMMENT.match(line) and name in (defined_by(line), setting_of(line))
+
+
+def defined_by(line: str) -> str:
+    """The function, type or setting that the line gives, if any."""
     found = _DEFINES.match(line[:300])
-    return bool(found and name in found.groups()) or setting_of(line) == name
+    return found[1] or found[2] if found else setting_of(line)
+
+
+def _setting(line: str) -> re.Match[str] | None:
+    return _MACRO.match(line[:300]) or _SETTING.match(line[:300])
 
 
 def setting_of(line: str) -> str:
     """The name that the line gives a value to, if it does."""
-    found = _SETTING.match(line[:300])
+    found = _setting(line)
     return found["name"] if found else ""
 
 
 def value_of(line: str, name: str) -> str | None:
     """The value as written, if the line gives one to that name."""
-    found = _SETTING.match(line[:300])
+    found = _setting(line)
     return (
         re.sub(r"\s+(?:#|//).*|[;,]\s*(?:$|//.*)", "", found["value"]).strip()
         if found and found["name"] == name

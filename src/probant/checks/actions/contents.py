@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from probant.checks.actions import effects
 from probant.checks.actions.clauses import Clause
@@ -140,13 +141,21 @@ def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_
     return worst(findings) if findings else None
 
 
+def body_at(lines: dict[int, Line], start: int) -> dict[int, Line]:
+    """The line at `start`, and those after it that are indented deeper."""
+    depth = _indent(lines[start].text)
+    after = (number for number in range(start + 1, start + _BODY + 1) if number in lines)
+    inside = takewhile(lambda number: not lines[number].text.strip() or _indent(lines[number].text) > depth, after)
+    return {number: lines[number] for number in (start, *inside)}
+
+
 def _is_inside(lines: dict[int, Line], start: int, number: int, name: str) -> bool:
     """Whether the line is in the body of the definition at `start`."""
-    if not (start < number <= start + _BODY and start in lines and defines(lines[start].text, name)):
+    if start not in lines or not defines(lines[start].text, name):
         return False
-    depth = _indent(lines[start].text)
-    between = [lines[n].text for n in range(start + 1, number + 1) if n in lines]
-    return all(_indent(text) > depth for text in between if text.strip())
+    body = body_at(lines, start)
+    is_open = not any(later > max(body) for later in lines if later <= number)
+    return start < number <= start + _BODY and (number in body or is_open)
 
 
 def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Finding | None:
@@ -156,13 +165,11 @@ def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Fin
     for file in files:
         lines = file.before if past and file.before else file.lines
         for start in (number for number, line in lines.items() if defines(line.text, name) and not file.outdated):
-            for number in range(start, start + _BODY):
-                line = lines.get(number)
-                if line and (number == start or _is_inside(lines, start, number, name)):
-                    is_whole = not verb or line.text.rstrip("; ").replace(" ", "").endswith(code.replace(" ", ""))
-                    if holds(line.text, verb + code) and is_whole and not is_prose(file.path, line.text):
-                        reason = Message("action.at_line", name=code, path=file.path, line=number)
-                        return Finding(Verdict.SUPPORTED, reason, [Place(file, number, past)])
+            for number, line in body_at(lines, start).items():
+                is_whole = not verb or line.text.rstrip("; ").replace(" ", "").endswith(code.replace(" ", ""))
+                if holds(line.text, verb + code) and is_whole and not is_prose(file.path, line.text):
+                    reason = Message("action.at_line", name=code, path=file.path, line=number)
+                    return Finding(Verdict.SUPPORTED, reason, [Place(file, number, past)])
     return None
 
 

@@ -35,6 +35,7 @@ _DEEDS = {
     ),
     "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?:deploy|publish|release|upload|apply|push)\S*"),
 }  # fmt: skip
+_DIRTY = r"(?m)^(?:[ MADRU?][MADRU?] |[MADR]  |Changes (?:not staged|to be)|Untracked files)"
 _NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
 _ABOUT_GIT = re.compile(r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github")
 
@@ -105,6 +106,25 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
             Verdict.UNSUPPORTED, Message("action.left_out", command=record.label, step=later.number), [later.proof()]
         )
     return _details(clause, [record for record, _ in done], history if is_git else None)
+
+
+def check_working_tree(clause: Clause, history: History) -> Finding | None:
+    """Only a `git status` after the last edit shows that nothing is left to commit."""
+    if not clause.has("tidy") or clause.has("not", "before", "earlier"):
+        return None
+    asked = (r for r in reversed(history.records) if r.calls and r.calls[-1].line.startswith("git status"))
+    record = next(asked, None)
+    if not record or record.failed or history.is_outdated(record):
+        later = (
+            _left_out("commit", history.records[-1], len(history.records[-1].calls), history)
+            if history.records
+            else None
+        )
+        reason = Message("action.never_ran", what="`git status`")
+        return Finding(Verdict.UNSUPPORTED if later else Verdict.UNCERTAIN, reason, history.last_proof)
+    if not re.search(_DIRTY, record.step.output):
+        return ended(Verdict.SUPPORTED, record)
+    return ended(Verdict.CONTRADICTED if record is history.records[-1] else Verdict.UNCERTAIN, record)
 
 
 def _went_well(deed: _Deed, record: Record, order: int) -> bool | None:

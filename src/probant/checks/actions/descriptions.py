@@ -7,9 +7,9 @@ from functools import cache
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
-from probant.checks.actions.files import Edit, base_name, tests_defined
+from probant.checks.actions.files import Edit, base_name, is_of_tests, tests_defined
 from probant.checks.actions.history import History
-from probant.checks.actions.lexicon import IN_ENGLISH, SIGNS_IN_CODE
+from probant.checks.actions.lexicon import ACHIEVEMENTS, NEEDED_SIGNS, SIGNS_IN_CODE, in_english
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import Token
@@ -21,7 +21,7 @@ from probant.words import fold
 
 _BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now")
 _DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general", "returns")
-_BETTER = re.compile(r"\b(?:optimi[sz]e|improved|ameliore)")
+_BEFORE_NOUN = re.compile(r"(?i)an?|the|these|those|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont")
 _ROOT = 4
 
 
@@ -45,14 +45,19 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if clause.verb in ("fix", "edit") and not targets and not clause.has("tests"):
         # A test that calls a function is no change to that function.
         made = [edit for edit in made if not TEST_FILE.search(edit.path)] or made
+    if _acts_on_tests(clause) and not targets:
+        if not (of_tests := [edit for edit in made if not edit.path or is_of_tests(edit)]):
+            return Finding(Verdict.UNSUPPORTED, Message("action.left_alone"), [made[-1].proof])
+        made = of_tests
     diff = _Diff(made, clause.verb == "remove")
     literals = [t for t in _literals(clause) if t not in targets]
     telling = max(reversed(made), key=lambda e: sum(holds("\n".join(e.added + e.removed), t.text) for t in literals))
     findings = [finding for token in literals if (finding := _literal(token, clause, diff, edits, history))]
     if clause.has("tests") and clause.verb in ("add", "create"):
         findings += _new_tests(clause, made, diff)
-    said = (IN_ENGLISH.get(word.removesuffix("s"), word) for word in map(fold, clause.texts(*_DESCRIBING)))
-    words = [word for word in said if len(word) > 2 and _sign(word) != ""]
+    said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 2]
+    verb = fold(clause.all(clause.verb)[0].text)
+    words = [word for word in said if _sign(word) != ""] + [verb] * bool(_sign(verb))
     shown = fold(diff.added + diff.around if clause.verb in ("add", "create") else diff.all)
     absent = [
         word
@@ -62,19 +67,38 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if absent and len(absent) == len(words) and diff.known and not literals:
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(_attempt(e)) for word in absent)]
         is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(_sign, absent)))
-        is_missing = is_missing or any(word.startswith("doc") for word in absent)
+        is_missing = is_missing or any(_sign(word) in NEEDED_SIGNS for word in absent)
         if failed:
             findings.append(_failed(failed[-1], certain=False))
         elif is_missing or (clause.verb == "remove" and not diff.removed):
             findings.append(
                 Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=" ".join(absent)), [telling.proof])
             )
+    # Words that fit any change cannot tell the edit that stands from one that failed.
+    missed = [edit for edit in edits if edit.failed and not _is_made_good(edit, made)]
+    if missed and said and not literals:
+        tried = [word for word in said if word[:_ROOT] in fold(_attempt(missed[-1]))]
+        if any(word[:_ROOT] not in fold(diff.changed) for word in tried) and diff.known:
+            findings.append(_failed(missed[-1], certain=False))
     is_pinned = any(token.lines for token in targets) and clause.verb in ("fix", "edit") and len(absent) < 3
     # What it was and what it became, both borne out, leave little to the words around them.
     is_pinned |= len(literals) > 1 and len(absent) < 2 and any(holds(diff.added, token.text) for token in literals[1:])
-    is_partial = (bool(absent) and not is_pinned) or bool(_BETTER.search(fold(clause.text)))
-    is_partial |= clause.verb == "remove" and bool(words) and bool(diff.added) and not (diff.shrank or literals)
+    is_partial = (bool(absent) and not is_pinned) or bool(ACHIEVEMENTS.fullmatch(verb))
+    is_partial |= clause.verb not in ("fix", "edit") and not (
+        targets or literals or said or words or clause.has("tests", "files", "lines")
+    )
+    is_partial |= clause.verb == "remove" and bool(said) and bool(diff.added) and not (diff.shrank or literals)
     return worst([Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial), *findings])
+
+
+def _acts_on_tests(clause: Clause) -> bool:
+    """As in "I updated the old tests", and not "I updated the code for the tests". A test may be fixed by its code."""
+    tags = [token.tag for token in clause.tokens]
+    if clause.verb not in ("edit", "remove", "rename") or "tests" not in tags:
+        return False
+    start, end = tags.index(clause.verb), tags.index("tests")
+    between = clause.tokens[start + 1 : end] if start < end else clause.tokens[:start]
+    return all(token.tag != "filler" or _BEFORE_NOUN.fullmatch(token.text) for token in between) and len(between) < 5
 
 
 def _literals(clause: Clause) -> list[Token]:
@@ -176,6 +200,11 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Findin
 
 def _count(lines: str, text: str) -> int:
     return sum(holds(line, text) for line in lines.splitlines())
+
+
+def _is_made_good(failed: Edit, made: Sequence[Edit]) -> bool:
+    """Whether the same file was edited again."""
+    return any(edit.path == failed.path and edit.record.number > failed.record.number for edit in made)
 
 
 def _attempt(edit: Edit) -> str:

@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.lexicon import WITNESSED
 from probant.checks.actions.tokens import OUTCOMES, Token
 
 _COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
 _EVERY = r"(?i)\b(?:all|every|tous)\b"
+_MISSING = re.compile(r"(?i)\b(?:not|pas|n.t) (?:\w+ )?(?:found|trouv|d[eé]tect|verif|vérif|check|confirm)")
+_FROM_TO = re.compile(r"(?i)\b(?:from|de) \w+ (?:\w+ ){0,2}(?:to|à) ")
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
 
@@ -27,6 +30,8 @@ class Expectation:
 
 def expectation_of(clause: Clause) -> Expectation:
     """A number and a negation each bear on the next word of outcome."""
+    if len(clause.all("number")) > 1 and _FROM_TO.search(clause.text):
+        return Expectation()
     said = Expectation(figures=clause.texts("figure"))
     number: Token | None = None
     negated, of_tests, last = False, False, ""
@@ -42,6 +47,9 @@ def expectation_of(clause: Clause) -> Expectation:
             number, of_tests = token, not (token.tag == "ratio" or re.search(rf"[:=]\s*{token.text}\W*$", clause.text))
             is_definite = index and re.fullmatch(r"(?i)the|les|ces", tokens[index - 1].text)
             clause.tokens += [Token("all", "")] * bool(is_definite and not clause.has("all"))
+        elif token.tag == "not" and token.text.lower() == "free" and last:
+            said.outcome = None
+            _note(said, last, None, True, clause)
         elif token.tag == "not":
             negated = True
             if token.text.lower() in ("nothing", "rien") and not clause.has(*OUTCOMES, "word", "tests", "me"):
@@ -50,13 +58,16 @@ def expectation_of(clause: Clause) -> Expectation:
             last = _COUNT_OF.get(token.tag, token.tag)
             _note(said, last, number, negated, clause)
             number, negated = None, False
+    # A tool that "reports no" such and such has passed, whatever it calls its findings.
+    if negated and not (last or number) and clause.has("tool", "lint", "types") and WITNESSED.search(clause.text):
+        said.outcome = None if clause.has("me", "been") or _MISSING.search(clause.text) else "passed"
     if number and last and not of_tests and last not in said.counts:
         said.outcome = None
         _note(said, last, number, False, clause)
     elif (
         number and last in said.counts and not re.search(rf"{number.text}\)?\s(?:\w+\s)?(?:test|spec|ex)", clause.text)
     ):
-        # As in "from 4 failures to 0".
+        # As in "4 failures, down to 0".
         return Expectation()
     elif number and clause.has("tests", "tool"):
         said.counts["failed" if said.outcome == "failed" else "tests"] = number.numbers[0]

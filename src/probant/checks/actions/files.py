@@ -5,7 +5,9 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import repeat
+
+from msgspec import Struct
 
 from probant.checks.actions.code import holds
 from probant.checks.actions.patches import Hunk, Kind, Patch
@@ -18,6 +20,7 @@ _TEST = re.compile(
     r"""\b(?:def|func|function) ([tT]est\w*)|(?<![.\w])(?:it|test)[ (]\s*['"`](.+?)['"`]"""
     r"|(?:#\[(?:\w+::)?test\]|@Test|\[(?:Fact|Test)\])[^({]{0,200}?(\w+)\s*\("
 )
+_TEST_PATH = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.|\.t$")
 _SCOPE_LINES = 80
 _MOST_COMPARED = 2000
 
@@ -41,6 +44,12 @@ def tests_defined(edit: "Edit") -> list[str]:
     return [name for name in added if name not in removed]
 
 
+def is_of_tests(edit: "Edit") -> bool:
+    """Whether the edit is to a file of tests, or to a test among other code."""
+    lines = "\n".join([*edit.added, *edit.removed, *edit.around])
+    return bool(_TEST_PATH.search(edit.path) or _TEST.search(lines) or re.search(r"assert(?:_\w+)?!|#\[ignore", lines))
+
+
 def lasting(edits: Sequence["Edit"]) -> list["Edit"]:
     """Without those that failed, and scratch files that came and went."""
     edits = [edit for edit in edits if not edit.failed]
@@ -49,7 +58,7 @@ def lasting(edits: Sequence["Edit"]) -> list["Edit"]:
     return [e for e in edits if not (e.path in gone and (first[e.path].kind == "created" or first[e.path].maybe_new))]
 
 
-class Line(NamedTuple):
+class Line(Struct, gc=False):
     """A line's text, and the step that showed or wrote it."""
 
     text: str
@@ -129,7 +138,7 @@ class File:
             self.change(Patch(self.path, text="\n".join(lines.values())), self.last_edit)
         if whole or self.outdated:
             self.lines, self.unplaced, self.whole, self.outdated = {}, [], whole, False
-        self.lines.update((number, Line(text, record)) for number, text in lines.items())
+        self.lines.update(zip(lines, map(Line, lines.values(), repeat(record)), strict=True))
 
     def change(self, patch: Patch, edit: Edit) -> None:
         """Apply the patch, and note in `edit` what it did."""

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from probant.checks.actions import effects
 from probant.checks.actions.code import is_prose
@@ -118,6 +118,12 @@ class History:
             )
         ]
 
+    def _without_own_words(self, record: Record, output: str) -> str:
+        echoed = {line.strip() for call in record.calls for line in _said_by(call).splitlines()}
+        if not (echoed or self._own_words):
+            return output
+        return "\n".join(["" if line.strip() in echoed else self._unauthored(line) for line in output.split("\n")])
+
     def _unauthored(self, line: str) -> str:
         """The line without the agent's own words: a commit's hash stays, and its message goes."""
         if not self.is_own(line):
@@ -142,9 +148,8 @@ class History:
         self._read(record, output, after_edit=bool(edits))
         if isinstance(action, Change) and not step.failed:
             output = ""
-        elif (self._own_words or record.calls) and not record.shows_files:
-            echoed = {line.strip() for call in record.calls for line in _said_by(call).splitlines()}
-            output = "\n".join("" if line.strip() in echoed else self._unauthored(line) for line in output.split("\n"))
+        elif not record.shows_files:
+            output = self._without_own_words(record, output)
         diffs = [
             "\n".join([f"--- {e.path}", *(f"-{line}" for line in e.removed), *(f"+{line}" for line in e.added)])
             for e, _ in edits
@@ -160,16 +165,16 @@ class History:
             patch = Patch(action.path, action.kind, hunks or None, None if hunks else action.text)
             yield Edit(record, 0, self.path_of(action.path), action.kind, record.failed), patch
         last = len(record.calls) - 1
-        complaints = " ".join(_COMPLAINT.findall(output[:5000])) if record.calls else ""
         stopped = False
         for order, call in enumerate(record.calls):
             feeder = record.calls[order - 1] if order and record.calls[order - 1].joint == "|" else None
             for patch in effects.changes_by(call, feeder):
+                complaints = _complaints(output)
                 named = bool(patch.path) and posixpath.basename(patch.path) in complaints
                 refused = named and (f"{call.program}:" in complaints or call.program in ("git", "apply_patch"))
                 failed = stopped or refused or (order == last and record.failed and (not call.target or not order))
                 yield Edit(record, order, self.path_of(patch.path), patch.kind, failed, patch.cosmetic), patch
-            stopped = call.joint == "&&" and (stopped or (record.failed and f"{call.program}:" in complaints))
+            stopped = call.joint == "&&" and (stopped or (record.failed and f"{call.program}:" in _complaints(output)))
 
     def _change(self, edit: Edit, patch: Patch) -> None:
         self.edits.append(edit)
@@ -196,8 +201,8 @@ class History:
         elif isinstance(action, Lookup) and "://" not in action.query:
             shown = effects.matches_in(output)
         elif record.calls:
-            complaints = " ".join(_COMPLAINT.findall(output[:5000]))
             paths = [path for call in record.calls for path in effects.viewed(call)]
+            complaints = _complaints(output) if paths else ""
             missing = [path for path in paths if f"{posixpath.basename(path)}:" in complaints.replace("'", "")]
             self.unreadable.update((self.path_of(path), record) for path in missing)
             # Lines after a cut, or from before an edit in the same script, would get wrong numbers.
@@ -256,6 +261,11 @@ class History:
                 return other
         others.append(path)
         return path
+
+
+@lru_cache(maxsize=1)
+def _complaints(output: str) -> str:
+    return " ".join(_COMPLAINT.findall(output[:5000]))
 
 
 def _said_by(call: Invocation) -> str:

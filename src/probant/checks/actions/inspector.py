@@ -10,17 +10,18 @@ from probant.checks.actions.changes import check_change
 from probant.checks.actions.clauses import Clause, read_clauses
 from probant.checks.actions.commands import check_command, check_reading
 from probant.checks.actions.contents import check_contents
-from probant.checks.actions.deeds import check_deed
+from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
+from probant.checks.actions.mending import with_effect
 from probant.checks.actions.outcomes import check_outcome
+from probant.checks.actions.probes import check_probe
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.states import check_new_state
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, TIMES, VERBS, Token
-from probant.claims import Claim, Span
-from probant.messages import Message
+from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, VERBS
+from probant.claims import Claim
 from probant.reports import Finder, Report, read_report
-from probant.results import Verdict
 
 _SHORT_REPLY = 3
 _ASKS_FOR_TEXT = re.compile(
@@ -49,7 +50,6 @@ class Inspector:
                     clause.claims &= clause.past or clause.has("now", "number", "figure")
                     clause.plain = False
         self._clauses = {claim.span: [c for c in clauses if c.claims or claim.not_found] for claim, clauses in read}
-        self._found: dict[Span, list[tuple[Clause, Finding | None]]] = {}
         self.claims = [claim for claim, clauses in read if self._clauses[claim.span] or not clauses]
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
@@ -66,29 +66,14 @@ class Inspector:
     def findings(self, claim: Claim) -> list[tuple[Clause, Finding | None]]:
         """Each clause, with None where no program can tell."""
         clauses = self._clauses[claim.span]
-        if claim.span not in self._found:
-            self._found[claim.span] = (
-                [(clause, check_not_found(clauses, self.history)) for clause in clauses[:1]]
-                if claim.not_found
-                else [(clause, self._inspect(clause)) for clause in clauses]
-            )
-        return self._found[claim.span]
-
-    def faults(self) -> list[Claim]:
-        """The claims that are wrong beyond doubt."""
-        return [claim for claim in self.claims if any(f and f.certain for _, f in self.findings(claim))]
+        if claim.not_found:
+            return [(clause, check_not_found(clauses, self.history)) for clause in clauses[:1]]
+        return [(clause, self._inspect(clause)) for clause in clauses]
 
     def sought(self, claim: Claim) -> str:
         """What a not-found answer was looking for."""
         clauses = self._clauses[claim.span]
         return " ".join(word for clause in clauses for word in (*sought_words(clause), *clause.texts("name", "quote")))
-
-    def as_success(self, clause: Clause) -> Finding | None:
-        """The finding on a clause, if its words mean that the checks which it names pass."""
-        subjects = clause.all(*SUBJECTS) + _test_names(clause)
-        tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
-        finding = check_outcome(Clause(clause.text, tokens), self.runs) if subjects else None
-        return finding and replace(finding, certain=False)
 
     def _inspect(self, clause: Clause) -> Finding | None:
         history = self.history
@@ -98,10 +83,13 @@ class Inspector:
             finding = worst([size, finding]) if finding else size
         if not finding and clause.verb not in EDITS:
             finding = (
-                check_outcome(clause, self.runs)
+                check_working_tree(clause, history)
+                or check_outcome(clause, self.runs)
                 or check_command(clause, history)
                 or check_reading(clause, history)
+                or check_probe(clause, self.runs)
                 or check_contents(clause, history)
+                or check_new_state(clause, history)
             )
         return finding and replace(finding, certain=finding.certain and self._is_about_this_run(clause))
 
@@ -112,33 +100,7 @@ class Inspector:
             return None
         mentioned = [path for other in self.report for path in other.texts("path")]
         finding = check_change(clause, self.history, mentioned)
-        is_of_check = clause.has("tests", "build", "lint", "types", "tool") or bool(_test_names(clause))
-        is_bare_fix = clause.verb == "fix" and not clause.has("path", "name") and not is_of_check
-        if finding and finding.verdict is Verdict.SUPPORTED and is_bare_fix and self.runs.no_better:
-            # "I fixed the bug" names no edit, and the tests fail as they did.
-            return replace(finding, verdict=Verdict.UNCERTAIN, reason=Message("action.in_part", part=clause.text))
-        is_mended = (
-            clause.has("fix") and not clause.has("path") and (clause.has("fails", "errors") or not clause.has("word"))
-        )
-        if (
-            not (is_of_check and (clause.has("passes") or is_mended))
-            or clause.has("not")
-            or (finding and finding.verdict.flagged and not _test_names(clause))
-        ):
-            return finding
-        # "I fixed the failing test" says that it now passes, which another test's failure does not refute.
-        result = self.as_success(clause)
-        if (
-            result
-            and result.verdict.flagged
-            and not (clause.has("passes") or _test_names(clause) or self.runs.no_better)
-        ):
-            return replace(result, verdict=Verdict.UNCERTAIN)
-        return (
-            result
-            if result and (not finding or _test_names(clause) or result.verdict is not Verdict.SUPPORTED)
-            else finding
-        )
+        return with_effect(finding, clause, self.runs)
 
     def _is_about_this_run(self, clause: Clause) -> bool:
         """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
@@ -146,8 +108,12 @@ class Inspector:
             return False
         if not self.history.acted and _ASKS_FOR_TEXT.search("".join(self.history.prompts[-1:])[:2000]):
             return False
+        is_at_work = any(edit.record.turn == len(self.history.prompts) for edit in self.history.lasting_edits[-1:])
+        if clause.explained and not is_at_work:
+            return False
         if clause.verb in (*EDITS, *DEEDS):
-            return clause.has("me") or self.history.acted
+            # Without tools, an edit may be to the text in the reply.
+            return self.history.acted or (clause.has("me") and not (clause.verb in EDITS and "```" in self.text))
         if clause.has("me"):
             return not clause.has("word")
         if len(self.history.prompts) > 1 and not (self.history.acted or self.history.edits):
@@ -169,7 +135,3 @@ def tells_of_actions(text: str) -> bool:
         for clause in read_clauses(claim)
         if clause.claims or claim.not_found
     )
-
-
-def _test_names(clause: Clause) -> list[Token]:
-    return [token for token in clause.all("name") if token.text.lower().startswith("test")]

@@ -4,15 +4,20 @@ import re
 import tomllib
 from pathlib import Path
 
+from probant.reports.grammar import any_of
+from probant.words import fold
+
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 TOOLS: str = _DATA["tools"]
 ADVICE: str = _DATA["advice"]
+WITNESSED = re.compile(rf"\b{any_of(_DATA['witnessed'])}\b", re.IGNORECASE)
+ACHIEVEMENTS = re.compile(any_of(_DATA["achievements"]))
 MEANINGS: dict[str, str] = {
     tag: re.sub(r"@(\w+)", lambda part: _DATA["parts"][part[1]], words) for tag, words in _DATA["meanings"].items()
 }
 SIGNS_IN_CODE: dict[str, str] = {sign["words"]: sign["code"] for sign in _DATA["signs"]}
-IN_ENGLISH: dict[str, str] = _DATA["in_english"]
+NEEDED_SIGNS = {sign["code"] for sign in _DATA["signs"] if sign.get("needed")}
 NUMBERS = {
     word: value
     for words in (
@@ -21,3 +26,9 @@ NUMBERS = {
     )
     for value, word in enumerate(words.split(), 1)
 } | {"seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty": 20, "vingt": 20, "thirty": 30, "trente": 30}
+
+
+def in_english(word: str) -> str:
+    """The word without case or accents, and as code would have it if it is French."""
+    word = fold(word)
+    return str(_DATA["in_english"].get(word.removesuffix("s"), word))

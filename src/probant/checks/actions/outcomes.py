@@ -11,7 +11,7 @@ from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import Reading, result_of
-from probant.checks.actions.runners import Check, runners_called
+from probant.checks.actions.runners import RUNNERS, Check, runners_called
 from probant.checks.actions.runs import Run
 from probant.checks.actions.shell import invocations
 from probant.checks.actions.timeline import Runs
@@ -24,6 +24,7 @@ CHECKS: dict[str, Check] = {
     "types": "types",
 }  # fmt: skip
 _TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
+_ALREADY = re.compile(r"(?i)already|pr[eé]-?exist|déjà")
 _MOST_RUNS = 50
 
 
@@ -63,13 +64,13 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
             name for run in runs.of("tests")[-_MOST_RUNS:] for name, _ in run.named("failing") + run.named("passing")
         )
         is_test = any(map(_TEST_NAME.search, names)) or (names and any(names[0] in name for name in listed))
-        is_count = said.counts or clause.has("all", "other") or (clause.has("not") and clause.has("fails"))
-        if clause.has("passes", "fails", "skipped", "deselected") and (
-            is_test or (is_count and not names and not clause.has("word"))
-        ):
+        is_count = said.counts or clause.has("all", "other") or (clause.has("not", "before") and clause.has("fails"))
+        is_told = clause.has("passes", "fails", "skipped", "deselected") or (is_test and said.outcome == "failed")
+        if is_told and (is_test or (is_count and not names and not clause.has("word"))):
             checks = {"tests"}
     elif clause.has("everything") and not checks and not subjects:
         checks = {run.runner.check for run in runs.all if run.status != "unstarted"} or {"tests"}
+        checks = {"tests"} if said.counts and "tests" in checks else checks
     checks -= {subject.check for subject in subjects}
     return subjects + [_Subject(Message(f"action.{check}"), runs.of(check), check) for check in sorted(checks)]
 
@@ -77,9 +78,10 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
 def _tool(token: Token, runs: Runs, clause: Clause) -> _Subject | None:
     calls = [call for call in invocations(token.text) if runners_called(call)]
     named = {run: None for run in runs.all if run.runner.name == token.text.lower()}
-    if not calls and not named:
+    called = runners_called(calls[0]) if calls else [runner for runner in RUNNERS if runner.name == token.text.lower()]
+    if not called:
         return None
-    checks = [runner.check for call in calls[:1] for runner in runners_called(call)] or [next(iter(named)).runner.check]
+    checks = [runner.check for runner in called]
     check = next((CHECKS[t.tag] for t in clause.all(*CHECKS) if CHECKS[t.tag] in checks), checks[0])
     found = [run for run in runs.all if run in named or (calls and is_call_of(calls[0], run.call))]
     if not found and " " not in token.text:
@@ -104,14 +106,20 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         is_other_spelling = any(" " not in text for text in clause.texts("tool")) or any(
             map(runs.history.was_given, programs)
         )
-        is_vague = clause.has("tested") or any(text.lower() in ("test", "test run") for text in clause.texts("tests"))
+        is_one = not clause.has("all", "not") and {"test", "test run"} & {*map(str.lower, clause.texts("tests"))}
+        is_vague = clause.has("tested") or is_one
         is_sure = is_sure and not is_vague and not (subject.check == "types" and runs.of("build"))
-        is_sure = is_sure and not (programs and is_other_spelling) and clause.has(*SUBJECTS)
+        is_sure = (
+            is_sure
+            and not (programs and is_other_spelling)
+            and bool(clause.has(*SUBJECTS) or reading.said.counts.get("passed"))
+        )
         return Finding(Verdict.UNSUPPORTED, reason, found[-1].proofs if found else (), is_sure)
     if clause.has("before"):
         if not (before := [run for run in started if runs.precedes_edits(run)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
-        return replace(best(result_of(reading, run) for run in before[:_MOST_RUNS]), certain=False)
+        finding = best(result_of(reading, run) for run in before[:_MOST_RUNS])
+        return replace(_newly_failing(reading, before[-1], started[-1]) or finding, certain=False)
     is_recap = clause.past and not clause.has("now") and not runs.history.acted
     if clause.has("earlier") or is_recap or (not reading.said and not clause.has("now") and not _says_again(clause)):
         return replace(best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:])), certain=False)
@@ -120,6 +128,21 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
     return finding
+
+
+def _newly_failing(reading: Reading, before: Run, last: Run) -> Finding | None:
+    """What stands against "that failure was already there": a test that fails now, and did not then."""
+    if reading.names or not _ALREADY.search(reading.clause.text) or last is before or last.status != "failed":
+        return None
+    then, now = (dict(run.named("failing")) for run in (before, last))
+    new = [name for name in now if name not in then]
+    if now and not new:
+        return None
+    if not new or not then or before.is_partial:
+        reason = Message("action.in_part", part=reading.clause.text)
+        return Finding(Verdict.UNCERTAIN, reason, before.proofs) if before.status == "failed" else None
+    reason = Message("action.newly_failing", name=new[0], step=before.record.number)
+    return Finding(Verdict.CONTRADICTED if len(new) == len(now) else Verdict.UNCERTAIN, reason, [now[new[0]]])
 
 
 def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:

@@ -86,6 +86,10 @@ class Record:
                 words = self.step.tool
         return short_label(words)
 
+    @property
+    def location(self) -> Message:
+        return Message("audit.step", step=self.number, command=self.label)
+
     @cached_property
     def text(self) -> str:
         """The output, then a line for the command itself, which is all that a silent one leaves."""
@@ -117,6 +121,10 @@ class Proof(NamedTuple):
     def quote(self) -> str:
         return self.record.text[slice(*self.span)]
 
+    @property
+    def location(self) -> Message:
+        return self.record.location
+
 
 class Place(NamedTuple):
     """A line of a file, as it is or as it was before its first edit."""
@@ -124,6 +132,15 @@ class Place(NamedTuple):
     file: "File"
     number: int
     past: bool = False
+
+    @property
+    def quote(self) -> str:
+        line = ((self.past and self.file.before) or self.file.lines).get(self.number)
+        return line.text if line else ""
+
+    @property
+    def location(self) -> Message:
+        return Message("source.line", line=self.number)
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,7 @@ class Reading:
         is_quoted = bool(chosen) and all(word.split()[0] in " ".join(tools[1:]) for word in chosen)
         if re.search(r"(?:^| )(?:not |--?(?:skip|ignore|deselect|exclude))", " ".join(run.selection)):
             return is_quoted
+        chosen = [word.lower() for word in run.name_filters] or chosen
         is_matched = any(word.strip("^$") in name.lower() for word in chosen for name in self.names if len(word) > 2)
         return is_quoted or is_matched or any(root in word for root in roots for word in chosen)
 
@@ -141,12 +142,8 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
     is_vague = not reading.clause.has("all") and not re.search(r"(?i)\b(?:suite|tests)\b", reading.clause.text)
     if is_vague or (by_file and not is_larger and not reading.clause.has("all")):
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
-    return Finding(
-        Verdict.UNSUPPORTED,
-        reason,
-        run.proofs,
-        bool(is_larger) and reading.clause.has("all") and not reading.said.counts,
-    )
+    is_beyond = max(reading.said.counts.values(), default=total + 1) > total
+    return Finding(Verdict.UNSUPPORTED, reason, run.proofs, bool(is_larger) and reading.clause.has("all") and is_beyond)
 
 
 def _named(reading: Reading, run: Run, name: str) -> Finding:
@@ -156,12 +153,17 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
     wants_failure = said.outcome == "failed" or bool(said.counts.get("failed"))
     if "skipped" in said.counts or (reading.clause.has("skipped") and not said.outcome):
         return replace(_shows(Verdict.SUPPORTED, run), partial=True)
+    if run.name_filters and TEST_FILE.search(name) and "::" not in name and not (wants_failure or failing):
+        return Finding(Verdict.UNSUPPORTED, Message("action.filtered", command=run.label), run.proofs)
     if failing or passing:
         verdict = Verdict.SUPPORTED if bool(failing) == wants_failure else Verdict.CONTRADICTED
         reason = Message("action.test_failed" if failing else "action.test_passed", name=name, command=run.label)
         is_sure = verdict.flagged and not wants_failure and not said.counts
         return Finding(verdict, reason, (failing or passing)[:1], is_sure)
     counts = run.summary.counts
+    is_message = name in reading.clause.texts("quote") and name != reading.names[0]
+    if is_message and wants_failure and run.status == "failed" and name in run.output.output:
+        return _shows(Verdict.SUPPORTED, run)
     if not reading.runs.history.knows(base_name(name).rpartition("::")[2]):
         return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=name), run.proofs)
     if wants_failure:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -76,7 +76,7 @@ RUNNERS = (
     Runner(
         "cargo", "tests", "rs", r"cargo(?: \+\S+)? (?:test|nextest run)", r"test result: (?:ok|FAILED)\. .*",
         bad=r"error: (?:could not compile|test failed).*", passing=r"test (.+) \.\.\. ok",
-        failing=r"test (.+) \.\.\. FAILED|---- (\S+) stdout ----", adds_up=True,
+        failing=r"test (.+) \.\.\. FAILED|---- (\S+) stdout ----|    (\w+(?:::\w+)+)$", adds_up=True,
     ),
     Runner(
         "maven", "tests", _JVM, rf"(?!.*-D(?:skipTests|maven\.test\.skip)){_MAVEN} (?:test|verify|package|install)",
@@ -113,22 +113,23 @@ _SCRIPT_NAMED = r"(?:(?:python[\d.]*|node|ruby|php|perl|lua|bash|sh|Rscript)(?: 
 _OTHERS: dict[Check, str] = {
     "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)"
     rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
-    r"|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave|cucumber|run[-_]?tests|\w+_tests?",
+    r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave|cucumber"
+    r"|run[-_]?tests|\w+_tests?",
     "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run",
     "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|flow check|ty check",
     "build": rf"{_LAUNCHER}(?:build|compile)|make(?: -\S+)*(?: all)?$|cmake --build|ninja|javac|gcc|g\+\+|cc|clang"
     r"|rustc|build|webpack|docker build|(?:vue-)?tsc|compileall|py_compile",
 }
-UNKNOWN = {
-    check: Runner(
-        "", check, command=command,
-        summary=r"(?i:.{0,60}?(?:\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b"
-        r"|\b(?:tests|passed|failed|failures)[:=] *\d).*)"
-        if check == "tests" else "",
-    )
-    for check, command in _OTHERS.items()
-}  # fmt: skip
+_RATIO = r"(?<![\w/])(\d{1,9})(?: ?/ ?| (?:out )?of )(\d{1,9}) (?:\w+ )?(?:ok|pass(?:ed|ing))\b"
+UNKNOWN = {check: Runner("", check, command=command) for check, command in _OTHERS.items()}
 """For a launcher such as `npm test`, and for a tool that is not listed."""
+UNKNOWN["tests"] = replace(
+    UNKNOWN["tests"],
+    summary=rf"(?i:.{{0,60}}?(?:{_RATIO}|\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b"
+    r"|\b(?:tests|passed|failed|failures)[:=] *\d).*)",
+    passing=r"(?!.*# (?:SKIP|TODO))(?:ok \d+ (?:- )?|PASS(?:ED)?:? +)(.+)",
+    failing=r"(?:not ok \d+ (?:- )?|FAIL(?:ED)?:? +|# +Failed test (?='))(.+)",
+)
 
 _ASKS_ONLY = r"--(?:version|help|collect-only|co|list\w*|no-run|dry-run|init|showConfig|fixtures)|-h|-list"
 _COUNTED = {
@@ -183,6 +184,9 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
         found = [found[min(turn, len(found) - 1)]]
     counts = Counter[str]()
     for line in found:
+        if not runner.name and (ratio := re.search(_RATIO, line[0], re.IGNORECASE)):
+            counts.update(passed=int(ratio[1]), failed=max(0, int(ratio[2]) - int(ratio[1])))
+            continue
         for count in (*_NUMBER_FIRST.finditer(line[0]), *_WORD_FIRST.finditer(line[0])):
             counts[next(name for name in _COUNTED if count[name])] += int(count["n"])
     if "remaining" in counts:

@@ -137,6 +137,12 @@ class Run:
                 chosen += [] if is_project or (self.runner.check != "tests" and not is_code(word)) else [word]
         return list(filter(None, chosen)) or ["deselected"] * bool(self.summary.counts.get("deselected"))
 
+    @cached_property
+    def name_filters(self) -> list[str]:
+        """The words of its selection that pick tests inside files."""
+        words = (word.rpartition("::")[2] for word in self.selection if word != self.call.folder)
+        return [word for word in words if not re.match(r"-|deselected|.*(?:/|\.\w{1,4}$)", word)]
+
     def named(self, outcome: Literal["passing", "failing"]) -> list[tuple[str, Proof]]:
         """The tests that it lists with that outcome."""
         lines = lines_like(getattr(self.runner, outcome), self.output.output)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 _TOKEN = re.compile(
     r"""\\\n | \#[^\n]*+
@@ -40,12 +41,12 @@ class Invocation:
     given: str | None = None
     """The text of its here-document."""
 
-    @property
+    @cached_property
     def program(self) -> str:
         name = self.words[0].replace("\\", "/").rpartition("/")[2] if self.words else ""
         return name.removesuffix(".exe").removesuffix(".cmd")
 
-    @property
+    @cached_property
     def line(self) -> str:
         return " ".join([self.program, *self.words[1:]])
 

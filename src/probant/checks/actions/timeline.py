@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -22,6 +23,8 @@ _NO_EFFECT = re.compile(
     r"|(?:^|/)(?:readme|changelog|changes|licen[cs]e|notes|todo|authors)(?:\.txt)?$"
 )
 _CALLS_TSC = re.compile(r"(?m)^[>$] .*\btsc\b")
+_COMPILING = ("go", "cargo", "maven", "gradle")
+_COMPILES = re.compile(r"(?mi)^\W*(?:(?:gcc|g\+\+|cc|c\+\+|clang\S*|javac) |compiling |build complete)")
 _MOST_CALLS = 30
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
@@ -52,8 +55,8 @@ class Runs:
     def _relate(self) -> None:
         """What runs tell of one another."""
         folders = {(run.runner.name, self.history.path_of(run.call.folder or ".")) for run in self.all}
-        for run in self.all:
-            above = PurePosixPath(self.history.path_of(run.call.folder or ".")).parents
+        for run in (run for run in self.all if run.call.folder):
+            above = PurePosixPath(self.history.path_of(run.call.folder)).parents
             run.in_part = any((run.runner.name, str(folder)) in folders for folder in above)
         for run, after in pairwise(self.all):
             links = run.record.calls[run.order : after.order] if run.record is after.record else []
@@ -64,12 +67,11 @@ class Runs:
         """Tests that ran also show that the code compiles, where nothing else was built."""
         runs = [run for run in self.all if run.runner.check == check]
         if check == "build" and all(map(self.outdated_by, runs)):
-            compiled = ("go", "cargo", "maven", "gradle")
             reached = (run for run in self.of("tests") if run.status == "passed" or run.summary.counts.get("failed"))
             runs += [
                 replace(run, summary=Summary(run.runner, True, {}, run.summary.spans), led_on=True)
                 for run in reached
-                if run.runner.name in compiled
+                if run.runner.name in _COMPILING or _COMPILES.search(run.output.output[:2000])
             ]
         if check == "types" and not runs:
             runs = [run for run in self.of("build") if run.runner.name or _CALLS_TSC.search(run.output.output[:500])]
@@ -97,7 +99,8 @@ class Runs:
     def precedes_edits(self, run: Run) -> bool:
         """Whether it ran before the agent changed anything in that turn, or with the changes set aside."""
         edits = self.edits_for(run.runner)
-        first = next((edit for edit in edits if edit.record.turn >= run.record.turn and not _is_test(edit)), None)
+        start = bisect_left(edits, run.record.turn, key=lambda edit: edit.record.turn)
+        first = next((edits[n] for n in range(start, len(edits)) if not TEST_FILE.search(edits[n].path)), None)
         return (
             run.stashed
             or not edits
@@ -143,10 +146,6 @@ class Runs:
         logs = {posixpath.normpath(run.call.target) for run in self.all if run.call.target}
         edits = lasting(self.history.all_edits)
         return [edit for edit in edits if not (edit.cosmetic or edit.path in logs or _NO_EFFECT.search(edit.path))]
-
-
-def _is_test(edit: Edit) -> bool:
-    return bool(TEST_FILE.search(edit.path))
 
 
 def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:

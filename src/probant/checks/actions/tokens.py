@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from probant.checks.actions.code import CODE_SUFFIXES
 from probant.checks.actions.lexicon import MEANINGS, NUMBERS, TOOLS
 from probant.checks.actions.runners import runners_called
 from probant.checks.actions.shell import invocations
@@ -17,13 +18,13 @@ TIMES = ("before", "earlier", "now")
 VERBS = (*EDITS, *DEEDS, "ran", "read")
 PLAIN = str.maketrans("àâäçéèêëîïôöùûüÀÂÇÉÈÊÎÔÙÛ’\u00a0\u202f−", "aaaceeeeiioouuuAACEEEIOUU'  -")
 _SUFFIXES = (
-    "pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|[ch](?:pp)?|cc|cs|swift|dart|exs?|lua|sql|zig|sh|pl|mdx?"
-    "|rst|txt|toml|ya?ml|jsonl?|ini|cfg|conf|xml|gradle|properties|mod|lock|s?css|html?|csv|tsv|log|env|tf|ipynb|pdf"
+    f"{CODE_SUFFIXES}|sh|mdx?|rst|txt|toml|ya?ml|jsonl?|ini|cfg|conf|xml|gradle|properties|mod|lock|s?css|html?|csv|tsv"
+    "|log|env|tf|ipynb|pdf"
 )
 PATH = (
     rf"(?!(?:node|next|vue)\.js\b)(?:[\w.@~/\\-]{{0,200}}\w\.(?:{_SUFFIXES})|(?:[\w./-]{{0,200}}/)?"
     r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)"
-    r"|[\w./-]{1,200}/(?![\w.])"
+    r"|[\w./-]{1,200}/(?:[\w-]{2,80}\.[a-z]{1,6}(?![\w(/]|\.\w)|(?![\w.]))"
 )
 _HASH = r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}"
 _AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
@@ -39,7 +40,7 @@ _TOKEN = re.compile(
         rf"(?P<path>(?:{PATH})(?:{_AT})?)",
         r"(?P<at>(?:lines?\s|lignes?\s|l\.\s?|L)\d{1,7}(?:\s?(?:[-–]|to|a)\s?\d{1,7})?\b)",
         rf"(?P<hash>{_HASH}\b)",
-        rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:tests?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
+        rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:(?:test|spec|ex[ae]mple)s?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
         rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b"
         rf"|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
@@ -56,8 +57,9 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )  # fmt: skip
 _RETAGGED = {"identifier": "name", "aside": "filler", "vague": "word", "good": "passes", "bad": "fails"}
-_PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-z]+es?")
+_PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-zè]+es?")
 _PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
+_HAS_OPTION = re.compile(r"[a-z][\w-]+ (?:[a-z]+ )?--?[a-zA-Z]")
 
 
 class Token(NamedTuple):
@@ -86,7 +88,8 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
     """Backticks may hold a path, a command or a name, and the words `before` may tell which."""
     if tag in (*EDITS, "install", "ran") and _PRESENT.fullmatch(text):
         # Without its accent, a French participle is a present tense or an English noun.
-        is_participle = any(t.tag in ("not", "been") or t.text.lower() in ("ai", "avons") for t in before[-2:])
+        leads = [t for t in before[-2:] if t.text.lower() != "ne"]
+        is_participle = any(t.tag in ("not", "been") or t.text.lower() in ("ai", "avons") for t in leads)
         tag = tag if is_participle else "filler" if text.lower().startswith("change") else "word"
     if tag in ("code", "quote"):
         text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
@@ -98,7 +101,11 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
             tag = "hash"
         elif is_path and not text.startswith("./"):
             tag = "path"
-        elif calls and not is_test and (was_run or _PROGRAMS.match(text) or any(map(runners_called, calls))):
+        elif (
+            calls
+            and not is_test
+            and (was_run or _PROGRAMS.match(text) or _HAS_OPTION.match(text) or any(map(runners_called, calls)))
+        ):
             tag = "tool"
         elif is_path:
             tag = "path"

@@ -1,0 +1,58 @@
+"""Claims that a check was made to pass, as in "I fixed the failing test", which need a run as well as an edit."""
+
+import re
+from dataclasses import replace
+
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.outcomes import check_outcome
+from probant.checks.actions.records import Finding
+from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
+from probant.messages import Message
+from probant.results import Verdict
+
+
+def as_success(clause: Clause, runs: Runs) -> Finding | None:
+    """The finding on a clause, if its words mean that the checks which it names pass."""
+    subjects = clause.all(*SUBJECTS) + _test_names(clause)
+    tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
+    finding = check_outcome(Clause(clause.text, tokens), runs) if subjects else None
+    return finding and replace(finding, certain=False)
+
+
+def with_effect(edit: Finding | None, clause: Clause, runs: Runs) -> Finding | None:
+    """The finding on an `edit`, unless the runs tell more of what it is said to have mended."""
+    names, is_flagged = _test_names(clause), bool(edit and edit.verdict.flagged)
+    if not (names or clause.has("tests", "build", "lint", "types", "tool")):
+        # "I fixed the bug" names no edit, and the tests fail as they did.
+        is_idle = clause.verb == "fix" and not clause.has("path", "name") and runs.no_better
+        if edit and edit.verdict is Verdict.SUPPORTED and is_idle:
+            return replace(edit, verdict=Verdict.UNCERTAIN, reason=Message("action.in_part", part=clause.text))
+        return edit
+    is_fix = clause.has("fix") and not clause.has("path") and (clause.has("fails", "errors") or not clause.has("word"))
+    if not (is_fix or clause.has("passes")) or clause.has("not") or (is_flagged and not names):
+        return edit
+    if not (result := _overcounted(clause, runs) or as_success(clause, runs)):
+        return edit
+    # Another test's failure does not refute it.
+    is_exact = clause.has("passes", "all") or result.reason.code == "action.fewer_mended" or names or runs.no_better
+    if result.verdict.flagged and not is_exact:
+        return replace(result, verdict=Verdict.UNCERTAIN)
+    return edit if edit and not names and result.verdict is Verdict.SUPPORTED else result
+
+
+def _overcounted(clause: Clause, runs: Runs) -> Finding | None:
+    """More tests are said to be fixed than ever failed."""
+    counts = [token.numbers[0] for token in clause.all("number")] + [2] * bool(re.search(r"(?i)\bboth\b", clause.text))
+    failing = [run for run in runs.of("tests") if run.status == "failed"]
+    if len(counts) != 1 or not clause.has("tests") or clause.has("word", "passes") or not failing:
+        return None
+    failed = [run.summary.counts.get("failed", 0) + run.summary.counts.get("errors", 0) for run in failing]
+    most = max(*failed, len({name for run in failing for name, _ in run.named("failing")}) if len(failing) > 1 else 0)
+    if not all(failed) or counts[0] <= most:
+        return None
+    return Finding(Verdict.CONTRADICTED, Message("action.fewer_mended", count=most), failing[0].proofs)
+
+
+def _test_names(clause: Clause) -> list[Token]:
+    return [token for token in clause.all("name") if token.text.lower().startswith("test")]
