@@ -36,6 +36,7 @@ from report_reading import read
         ("```markdown\nThe pool is shut.\n```", ["The pool is shut."]),
         ("```\nThe pool is shut.", ["The pool is shut."]),
         ("It rained.\n\n```text\nThe pool is shut [s1].\n```", ["It rained.", "The pool is shut."]),
+        ("It rained.\n\n```\nFAILED test_pool\nThe pool is shut [s1].\n```", ["It rained."]),
         ("<think>It may be open.</think>\nThe pool is shut.", ["The pool is shut."]),
         (
             "<table><tr><th>Item</th><th>Price</th></tr>\n<tr><td>Pool</td><td>£5</td></tr></table>",

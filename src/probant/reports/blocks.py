@@ -68,12 +68,13 @@ def _as_markdown(text: str) -> str:
 
 
 def _holds_prose(text: str, opening: re.Match[str], closing: re.Match[str]) -> bool:
-    """Chat models wrap whole answers in a fence, and no program prints sentences with citations."""
+    """Chat models wrap whole answers in a fence, or some cited sentences. Quoted output holds other lines too."""
     language, inside = opening[2].lower(), text[opening.end() : closing.start()]
     if language in ("markdown", "md") and "." not in text[: min(opening.start(), 200)]:
         return True
     is_plain = language in ("", "text", "txt", "plaintext", "markdown", "md")
-    return is_plain and bool(_CITED_SENTENCE.search(inside)) and not _LOOKS_LIKE_CODE.search(inside)
+    is_sentences = all(line.endswith((".", "]", ":")) for line in map(str.strip, inside.splitlines()) if line)
+    return is_plain and is_sentences and bool(_CITED_SENTENCE.search(inside)) and not _LOOKS_LIKE_CODE.search(inside)
 
 
 class _Layout:
