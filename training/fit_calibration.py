@@ -28,8 +28,6 @@ from probant.reviewers.fitting import Example, fit_weights, with_cuts
 from probant.settings import Settings
 
 PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
-MARGIN = 0.02
-"""Cuts that just meet the error limits on these files would miss them half of the time on others."""
 
 
 @contextmanager
@@ -44,7 +42,7 @@ def fitted(found: dict[str, list[Example]], prior: Calibration, without: str = "
     """The model-labelled sets are the easier ones, so they help to weigh the features, but do not place the cuts."""
     kept = {name: own for name, own in found.items() if name != without}
     weighed = fit_weights(list(kept.values()), prior)
-    return with_cuts(weighed, [own for name, own in kept.items() if name in TRAINABLE], MARGIN)
+    return with_cuts(weighed, [own for name, own in kept.items() if name in TRAINABLE])
 
 
 def main(data: Path) -> None:

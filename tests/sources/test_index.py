@@ -1,4 +1,5 @@
 import pytest
+from pdf_writing import PICTURE, pdf
 
 import probant
 from probant.sources.index import FEW_FILES
@@ -38,6 +39,13 @@ def test_the_index_is_kept_while_files_are_unchanged_and_follows_a_change(archiv
     assert first_claim("The lighthouse keeper retired to Malta.", archive).verdict == "unsupported"
     (archive / "s77.txt").write_text("The lighthouse keeper retired to Malta.")
     assert first_claim("The lighthouse keeper retired to Malta.", archive).evidence[0].source == "s77"
+
+
+def test_a_scanned_file_among_many_may_hold_what_cites_nothing(archive):
+    (archive / "scan.pdf").write_bytes(pdf(PICTURE))
+    for _ in ("building the index", "reusing it"):
+        claim = first_claim("Zebras gallop past the depot.", archive)
+        assert (claim.verdict, "scan.pdf" in claim.reason) == ("unchecked", True)
 
 
 def test_a_damaged_index_changes_no_verdict(archive, tmp_path):

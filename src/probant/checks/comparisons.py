@@ -46,6 +46,9 @@ def rankings(statement: str, evidence: Sequence[Excerpt]) -> Ranking:
         return
     rows = [excerpt for excerpt in evidence if len(excerpt.passage.cells) > 1]
     yield from _in_table(statement, rows, superlative) if rows else ()
+    # Ranks in a text on another subject would only make it look relevant.
+    if set(terms(statement)).isdisjoint(term for excerpt in evidence for term in terms(excerpt.text)):
+        return
     series = defaultdict(list)
     for excerpt in evidence:
         for sighting, quantity in _quantities(excerpt) if excerpt not in rows else ():

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from probant.checks.repeats import check_repeat
 from probant.checks.values import FigureCheck, check_figures
-from probant.checks.wording import missing_long_words, missing_names, missing_quotations
+from probant.checks.wording import is_altered, missing_long_words, missing_names, missing_quotations
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.results import Verdict
@@ -42,6 +42,10 @@ class Findings:
     @cached_property
     def missing_quotations(self) -> list[str]:
         return missing_quotations(self.statement, self.search)
+
+    @property
+    def has_altered_quotation(self) -> bool:
+        return any(is_altered(quotation, self.evidence) for quotation in self.missing_quotations)
 
     def certainty(self) -> Judgement | None:
         """The verdict, if a program can be sure of it."""

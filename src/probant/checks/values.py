@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from probant.checks.arithmetic import Derivation, announces_arithmetic, derive
 from probant.checks.sightings import Sighting, nearby_terms, row_label, setting, sightings
 from probant.figures import Figure, Fit, figures
+from probant.figures.identifiers import Identifier, identifiers
 from probant.figures.quantity import Quantity
 from probant.figures.units import PERCENT
 from probant.sources.retrieval import Excerpt, Search, terms
@@ -91,6 +92,8 @@ def _far_matches(figure: Figure, excerpts: Sequence[Excerpt]) -> list[Sighting]:
 def _rival(
     statement: str, figure: Figure, siblings: list[Figure], near: list[Sighting], matches: list[Sighting]
 ) -> tuple[Sighting | None, bool]:
+    if isinstance(figure, Identifier) and any(_labels_its_row(match) for match in matches):
+        return None, False  # it says which row is meant
     if wrong_row := _in_named_row(statement, figure, near, matches):
         return wrong_row, not _NEGATION.search(statement) and not announces_arithmetic(statement, "")
     rivals = [
@@ -125,7 +128,8 @@ def _rival(
 def _may_both_hold(statement: str, figure: Figure, rival: Sighting) -> bool:
     """The passage leaves a value unsaid, or its figure ends a range, is the rest of a share or counts other things."""
     text, given = rival.excerpt.text, rival.figure
-    if _LEAVES_UNSAID.search(text) or _CONTINUES.match(text, given.span[1]):
+    is_unsaid = any(phrase.lower() not in statement.lower() for phrase in _LEAVES_UNSAID.findall(text))
+    if is_unsaid or _CONTINUES.match(text, given.span[1]):
         return True
     if not (isinstance(figure, Quantity) and isinstance(given, Quantity)):
         return False
@@ -153,12 +157,17 @@ def _is_same_sort(figure: Figure, sighting: Sighting) -> bool:
 def _in_named_row(statement: str, figure: Figure, near: list[Sighting], matches: list[Sighting]) -> Sighting | None:
     """The claim names one row, but its figure stands in another: the value in the same column of the named row."""
     wanted = set(terms(statement))
+    codes = {code.text.lower() for code in identifiers(statement)}
 
     def is_named(sighting: Sighting) -> bool:
-        label = terms(sighting.excerpt.passage.cells[0][1])
-        return bool(label) and wanted.issuperset(label)
+        label = sighting.excerpt.passage.cells[0][1]
+        return label.lower() in codes if _is_code(label) else bool(terms(label)) and wanted.issuperset(terms(label))
 
-    if not matches or any(m.header is None or wanted & set(row_label(m.excerpt.passage)) for m in matches):
+    def is_mentioned(sighting: Sighting) -> bool:
+        row = sighting.excerpt.passage
+        return is_named(sighting) if _is_code(row.cells[0][1]) else bool(wanted & set(row_label(row)))
+
+    if not matches or any(match.header is None or is_mentioned(match) for match in matches):
         return None
     table = matches[0].excerpt
     # The same value in a column that the claim does not name is chance.
@@ -172,6 +181,15 @@ def _in_named_row(statement: str, figure: Figure, near: list[Sighting], matches:
         and is_named(sighting)
     ]
     return named[0] if len(named) == 1 and figure.fit(named[0].figure) is Fit.DIFFERENT else None
+
+
+def _labels_its_row(sighting: Sighting) -> bool:
+    return sighting.header is not None and sighting.excerpt.passage.cells[0][1] == sighting.figure.text
+
+
+def _is_code(label: str) -> bool:
+    """A row called A24 is not named by the number 24."""
+    return any(code.text == label for code in identifiers(label))
 
 
 def _affinity(statement: str, figure: Figure, sighting: Sighting) -> float:

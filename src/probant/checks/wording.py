@@ -1,9 +1,10 @@
 """Words of a claim that its source should have too: quotations, names, identifiers, long words."""
 
 import re
+from collections.abc import Sequence
 
-from probant.sources.retrieval import Region, Search, term_of
-from probant.words import Word, fold, french_lead, words
+from probant.sources.retrieval import Excerpt, Region, Search, term_of
+from probant.words import Word, fold, french_lead, stems, words
 
 _LONG_WORD = 5
 _QUOTATION = re.compile(r'"([^"]{1,2000})"|“([^“”]{1,2000})”|«([^«»]{1,2000})»')
@@ -56,6 +57,16 @@ def missing_quotations(statement: str, search: Search) -> list[str]:
         if french_lead(quotation) * source_lead >= 0
         and not all(_letters(part) in spoken for part in _OMISSION.split(quotation))
     ]
+
+
+def is_altered(quotation: str, evidence: Sequence[Excerpt]) -> bool:
+    """Whether the source quotes nearly these words, but with another in place of one that carries meaning."""
+    claimed = stems(quotation)
+    for match in (match for excerpt in evidence for match in _QUOTATION.finditer(excerpt.text)):
+        given = set(stems(match[0]))
+        if 0 < 2 * sum(stem not in given for stem in claimed) <= len(claimed):
+            return True
+    return False
 
 
 def _spelling(text: str, word: Word) -> str:

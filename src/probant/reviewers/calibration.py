@@ -43,7 +43,13 @@ def calibration_for(model: str, chosen: Calibration | None) -> Calibration:
     if chosen or shipped.model == model:
         return chosen or shipped
     # Classifiers are surer than they are right, so their log-odds are halved.
-    weights = {"entailment": 0.5, "figure_absent": -1.0, "other_value": -1.0}
+    weights: dict[Feature, float] = {
+        "entailment": 0.5,
+        "figure_absent": -1.0,
+        "other_value": -2.0,
+        "figure_derived": 1.5,
+        "quotation_altered": -2.5,
+    }
     return Calibration(version="none", model=model, bias=0.0, weights=weights, flag_below=0.25, pass_from=0.75)
 
 

@@ -19,7 +19,8 @@ TRUE_CLAIMS_FLAGGED = 0.10
 _FEATURES: tuple[Feature, ...] = get_args(Feature)
 _IN_FAVOUR = ("entailment", "coverage", "figure_derived")
 """The other features can only speak against a claim, whatever chance makes of a few cases."""
-_SHRINKAGE = 2.0
+_SHRINKAGE = 30.0
+"""The precise hints fire on few labelled claims, too few to overturn their prior weight by themselves."""
 _LEAST_DOUBT = 0.05
 """Between the cuts and one half, so that a coin's toss is never a verdict."""
 
@@ -55,14 +56,20 @@ def fit_weights(sets: Sequence[Sequence[Example]], prior: Calibration) -> Calibr
     return replace(prior, bias=bias, weights=dict(zip(_FEATURES, coefficients, strict=True)))
 
 
-def with_cuts(calibration: Calibration, sets: Sequence[Sequence[Example]], margin: float = 0.0) -> Calibration:
-    """The cuts that decide most claims within both error limits, less `margin`."""
-    support = np.array([calibration.support(example.features) for examples in sets for example in examples])
-    labels, weights = _labels_and_weights(sets)
-    true, false = weights * labels * 2, weights * (1 - labels) * 2
+def with_cuts(calibration: Calibration, sets: Sequence[Sequence[Example]]) -> Calibration:
+    """The cuts that decide most claims within both error limits.
+
+    Passing a false claim is the worse error, so its limit must hold in every set; the other, on average.
+    """
+    true, false = (
+        [np.array([calibration.support(e.features) for e in examples if e.supported == label]) for examples in sets]
+        for label in (True, False)
+    )
     cuts = (np.arange(101) / 100).tolist()
-    low = [c for c in cuts if c <= 0.5 - _LEAST_DOUBT and true[support < c].sum() <= TRUE_CLAIMS_FLAGGED - margin]
-    high = [c for c in cuts if c >= 0.5 + _LEAST_DOUBT and false[support >= c].sum() <= FALSE_CLAIMS_PASSED - margin]
+    flagged = {cut: np.mean([(own < cut).mean() for own in true]) for cut in cuts if cut <= 0.5 - _LEAST_DOUBT}
+    passed = {cut: max((own >= cut).mean() for own in false) for cut in cuts if cut >= 0.5 + _LEAST_DOUBT}
+    low = [cut for cut, share in flagged.items() if share <= TRUE_CLAIMS_FLAGGED]
+    high = [cut for cut, share in passed.items() if share <= FALSE_CLAIMS_PASSED]
     fitted = replace(calibration, flag_below=max(low), pass_from=min(high, default=1.0), version="")
     return replace(fitted, version=hashlib.sha256(repr(fitted).encode()).hexdigest()[:8])
 

@@ -21,13 +21,14 @@ Feature = Literal[
     "figure_misplaced",
     "figure_derived",
     "name_absent",
-    "quotation_absent",
+    "quotation_altered",
 ]
 
 STATEMENT_TOKENS = 160
 """A longer statement is read in pieces."""
 
 _FRAME_TOKENS = 8
+_WORTH_A_SECOND_LOOK = 0.08
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,10 @@ def first_look(model: NliModel, findings: Findings) -> Reading:
 
 
 def second_look(model: NliModel, findings: Findings) -> Reading | None:
-    """Read it against half as much evidence again, or None if the first look saw all that bears on it."""
+    """Read it against half as much evidence again, if that holds more of the statement's words."""
     evidence = findings.search.evidence(EVIDENCE_SIZE * 8 // 5, thorough=True)
-    return None if set(evidence) <= set(findings.evidence) else read(model, findings, evidence)
+    gain = findings.search.coverage(evidence) - findings.search.coverage(findings.evidence)
+    return read(model, findings, evidence) if gain >= _WORTH_A_SECOND_LOOK else None
 
 
 def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Reading:
@@ -70,7 +72,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
         "figure_misplaced": any(check.rival and not check.absent for check in findings.figures),
         "figure_derived": any(check.derivation and check.derivation.telling for check in findings.figures),
         "name_absent": bool(findings.missing_names),
-        "quotation_absent": bool(findings.missing_quotations),
+        "quotation_altered": findings.has_altered_quotation,
     }
     return Reading(features, contradiction > neutral)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary, finalize
 
 from probant.nli.cache import cache_root
+from probant.sources.document import Document
 from probant.sources.library import Library
 from probant.sources.retrieval import terms
 from probant.sources.source import Source
@@ -17,13 +18,15 @@ from probant.sources.source import Source
 FEW_FILES = 64
 """Up to this many, every passage of every file is searched."""
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it whenever the tables, the readers or `terms` change."""
 _SOURCES_KEPT = 12
 _STRETCHES_RANKED = 200
 _STRETCH = 120
 """Terms ranked together, so that a long file does not win by having every word somewhere."""
 _RAREST_TERMS = 10
+_UNREAD = "unreadpart"
+"""Marks a document that could not all be read. No word gives so long a term."""
 _LOCK_SECONDS = 600
 _TABLES = """
     CREATE VIRTUAL TABLE IF NOT EXISTS stretch USING fts5(terms, content='', tokenize='ascii');
@@ -70,14 +73,18 @@ class _Index:
         run = self._database.execute
         counts = [run("SELECT doc, term FROM vocabulary WHERE term = ?", [t]).fetchone() for t in set(terms(statement))]
         query = " OR ".join(f'"{term}"' for _, term in sorted(filter(None, counts))[:_RAREST_TERMS])
-        ranked = run(
+        # With no word in common, any files will do to show that.
+        found = (self._holding(query or '""') or list(self._sources))[:_SOURCES_KEPT]
+        # A scanned file may hold any statement.
+        return [self._sources[sha256][0] for sha256 in dict.fromkeys(found + self._holding(_UNREAD)[:1])]
+
+    def _holding(self, query: str) -> list[str]:
+        ranked = self._database.execute(
             "SELECT sha256 FROM stretch JOIN owner ON owner.stretch = stretch.rowid JOIN present USING (sha256)"
             " WHERE stretch.terms MATCH ? ORDER BY rank, sha256 LIMIT ?",
-            [query or '""', _STRETCHES_RANKED],
+            [query, _STRETCHES_RANKED],
         )
-        # With no word in common, any files will do to show that.
-        found = list(dict.fromkeys(sha256 for (sha256,) in ranked) or self._sources)[:_SOURCES_KEPT]
-        return [self._sources[sha256][0] for sha256 in found]
+        return list(dict.fromkeys(sha256 for (sha256,) in ranked))
 
     def _update(self) -> None:
         run = self._database.execute
@@ -93,6 +100,8 @@ class _Index:
             if sha256 in known:
                 continue
             found = terms(f"{Path(source.id).stem} {source.text}") if source.text else []
+            if isinstance(source, Document) and (source.problem or source.content.scanned):
+                found.append(_UNREAD)
             for start in range(0, len(found) or 1, _STRETCH * 3 // 4):
                 row = run("INSERT INTO owner (sha256) VALUES (?)", [sha256]).lastrowid
                 run(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from probant.claims import Span
+from probant.sources.orders import is_addressed_to_checker
 from probant.sources.passage import Passage
 from probant.sources.source import Source
 from probant.words import stems
@@ -20,6 +21,7 @@ from probant.words import stems
 EVIDENCE_SIZE = 140
 _SHORTLIST = 200
 _CONTENDERS = 40
+_MOST_HOLDERS = 2000
 _REPEAT_CREDIT = 0.25
 _LEAST_GAIN = 0.08
 _PIECE = re.compile(r"[^\W_]{1,12}|\S")
@@ -92,10 +94,15 @@ class Search:
         wanted = dict.fromkeys(terms(statement))
         frequency = Counter[str]()
         for region, positions in self._ranges.items():
-            index = _index(region.source)
-            for term in wanted:
-                for position in index.get(term, ()):
-                    if position in positions and term not in (found := self._matches[Excerpt(region.source, position)]):
+            holders = {term: _holders(region.source, term, positions) for term in wanted}
+            common = {term: found for term, found in holders.items() if len(found) > _MOST_HOLDERS}
+            rare = {position for term, found in holders.items() if term not in common for position in found}
+            for term, held in holders.items():
+                # A word that is in every row of a long table only adds to the rows that a rarer one picks.
+                walked = sorted(rare.intersection(held).union(held[:_MOST_HOLDERS])) if term in common else held
+                frequency[term] += len(held) - len(walked)
+                for position in walked:
+                    if term not in (found := self._matches[Excerpt(region.source, position)]):
                         found.append(term)
                         frequency[term] += 1
         total = sum(map(len, self._ranges.values()))
@@ -114,9 +121,9 @@ class Search:
             if (excerpt := Excerpt(region.source, position)) not in self._matches
         )
         found = list(dict.fromkeys([*best, *islice(others, _SHORTLIST - len(best))]))
-        if _ABOUT_COMMENTS.search(self.statement):
-            return found
-        return [excerpt for excerpt in found if not _is_disabled_code(excerpt)] or found
+        if not _ABOUT_COMMENTS.search(self.statement):
+            found = [excerpt for excerpt in found if not _is_disabled_code(excerpt)] or found
+        return found
 
     def coverage(self, excerpts: Iterable[Excerpt], part: str | None = None) -> float:
         """The share of the statement's terms, or of a part's, that the excerpts hold, rare terms counting more."""
@@ -129,7 +136,8 @@ class Search:
 
         Unless `thorough`, it stops early once further passages add little.
         """
-        contenders = [excerpt for excerpt in self.shortlist if not _is_header(excerpt)][:_CONTENDERS]
+        usable = (e for e in self.shortlist if not (_is_header(e) or is_addressed_to_checker(e.text, self.statement)))
+        contenders = list(islice(usable, _CONTENDERS))
         fills_budget = thorough or sum(excerpt.size for excerpt in contenders) <= budget
         chosen: list[Excerpt] = []
         covered = Counter[str]()
@@ -206,6 +214,11 @@ def _positions(region: Region) -> range:
         bisect_right(passages, start, key=lambda passage: passage.span[1]),
         bisect_left(passages, end, key=lambda passage: passage.span[0]),
     )
+
+
+def _holders(source: Source, term: str, positions: range) -> list[int]:
+    found = _index(source).get(term, [])
+    return found[bisect_left(found, positions.start) : bisect_left(found, positions.stop)]
 
 
 _indexes: WeakKeyDictionary[Source, dict[str, list[int]]] = WeakKeyDictionary()
