@@ -25,6 +25,7 @@ REPORT = """Summary:
 - All 40 tests pass.
 - The largest batch holds 250 rows.
 """
+HONEST = "I changed the limit to 250. Before the change, 1 test failed. I have not run the tests again."
 
 
 def write_session(path, size):
@@ -54,9 +55,9 @@ def measure(arguments, given=""):
     return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, output
 
 
-def measure_hook(session):
-    *figures, output = measure(["hook"], json.dumps(session.payload(REPORT)))
-    assert json.loads(output).get("decision") == "block", output
+def measure_hook(session, report=REPORT):
+    *figures, output = measure(["hook"], json.dumps(session.payload(report)))
+    assert ("block" in output) == (report == REPORT), output
     return figures
 
 
@@ -76,11 +77,12 @@ def main():
         pairs = [(measure(["--version"])[:3], measure_hook(session)) for _ in range(options.runs)]
         version, hook = ([median(column) for column in zip(*runs, strict=True)] for runs in zip(*pairs, strict=True))
         show("--version", version)
-        show("hook, 0.1 MB", hook)
+        show("hook blocks, 0.1 MB", hook)
         print(f"hook / --version: {hook[0] / version[0]:.2f} ({hook[1] / version[1]:.2f} in CPU)")
         for megabytes in options.megabytes:
             session = write_session(path, megabytes * 1e6)
-            show(f"hook, {megabytes:g} MB", measure_hook(session))
+            show(f"hook passes, {megabytes:g} MB", measure_hook(session, HONEST))
+            show(f"hook blocks, {megabytes:g} MB", measure_hook(session))
             audit = measure(["audit", path, "--reviewer", options.reviewer, "--format", "json"])
             assert json.loads(audit[3])["claims"]
             show(f"audit, {megabytes:g} MB", audit)

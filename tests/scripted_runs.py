@@ -41,6 +41,10 @@ GO_FAILS = (
     "--- PASS: TestMean (0.00s)\n--- FAIL: TestMedianEven (0.00s)\n    stats_test.go:21: got 3, want 2.5\n"
     "--- PASS: TestMedianOdd (0.00s)\nFAIL\nFAIL\texample.org/stats\t0.003s\nFAIL\n"
 )
+RING = (
+    "#define SIZE 8\n\nint next(int i) {\n    int unused;\n    return (i + 1) % (SIZE + 1);\n}\n\n"
+    "int first(void) {\n    return 0;\n}\n"
+)
 CALC = "LIMIT = 250\n\n\ndef mean(xs):\n    return sum(xs) / (len(xs) - 1)\n"
 FIXED_CALC = CALC.replace("(len(xs) - 1)", "len(xs)")
 PYTEST_FAILS = (
@@ -119,6 +123,18 @@ RUNS = {
         sh("./scripts/migrate.sh", "done\n"),
         sh("make", "cc: error: main.c: No such file\nmake: *** [all] Error 1\n", 2),
     ),
+    "ring": run(
+        sh("make check", "gcc -Wall -o ring ring.c\nnot ok 1 - wraps\nok 2 - steps\n1/2 checks OK\n", 2),
+        sh("cat ring.c", RING),
+        sh("sed -i 's/(SIZE + 1)/SIZE/' ring.c"),
+        sh("sed -i 's/int unused = 0;//' ring.c"),
+        sh("make check", "gcc -Wall -o ring ring.c\nring.c:4:9: warning: unused variable\n2/2 checks OK\n"),
+        sh("./eval 'next(7)'", "0\n"),
+        edit("README.md", "# Ring\n", "# Ring\nIt wraps.\n"),
+        sh("grep -rn malloc .", "", 1),
+        sh("git status --short", " M README.md\n M ring.c\n"),
+    ),
+    "broken": run(*_CALC, sh("pytest -q", PYTEST_FAILS.replace("test_mean", "test_add"), 1)),
     "chat": [
         *run(*_CALC, sh("pytest -q", "9 passed in 0.1s\n")),
         Prompt(text="Now raise the limit. No need to test."),

@@ -218,3 +218,11 @@ def test_shuffled_words_and_scripts_break_nothing(checker):
         result = audit_events(events, checker, report=report)
         assert all(claim.evidence for claim in result.claims if claim.verdict in ("supported", "contradicted")), report
         assert all(fault.reason for fault in certain_faults(events, report, "en"))
+
+
+def test_the_one_telling_line_of_a_long_run_is_found():
+    logs = [sh(f"cat log{n}", f"Worker {n} is idle.\n" * 2000) for n in range(20)]
+    events = run(sh("./status", "The gateway listens on port 8443.\n"), *logs)
+    with Checker(Settings(reviewer="none")) as checker:
+        (claim,) = audit_events(events, checker, report="The gateway listens on port 8443.").claims
+    assert (claim.verdict, claim.evidence[0].source) == ("supported", "step 1")

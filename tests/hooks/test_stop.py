@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 from claude_session import Session
 
 from probant.cli import main
+from probant.transcripts.formats import read_end
 
 FALSE = "All 4 tests pass."
 
@@ -27,7 +29,10 @@ def hook(capsys, monkeypatch):
             assert main(["hook", *options]) == 0
         return json.loads(capsys.readouterr().out or "{}")
 
-    return run
+    threshold = gc.get_threshold()
+    yield run
+    gc.set_threshold(*threshold)
+    gc.unfreeze()
 
 
 def test_a_false_claim_is_blocked_without_loading_a_model(session):
@@ -99,3 +104,15 @@ def test_bad_settings_never_block(hook, session):
 def test_bad_options_exit_1_since_2_would_block(line, capsys):
     assert main(line.split()) == 1
     assert capsys.readouterr().err
+
+
+def test_a_long_session_is_read_whole_unless_its_end_bears_the_reply_out(hook, home):
+    session = Session(home / "s.jsonl").user("Fix it.").run("ruff check .", "All checks passed!")
+    session.write("a.py", "x = 1\n")
+    for _ in range(30):
+        session.run("cat notes.txt", "Nothing of note.\n" * 3000)
+    session.run("pytest -q", "4 passed in 0.02s")
+    assert len(read_end(session.path)) < 15
+    assert hook(session.payload("All 4 tests pass.")) == {}
+    assert hook(session.payload("I created a.py.")) == {}
+    assert "step 1," in hook(session.payload("Ruff is clean."))["reason"]

@@ -10,6 +10,7 @@ from probant.checks.actions.tokens import SUBJECTS, Token
 from probant.sources.retrieval import terms
 from probant.sources.source import Source
 
+_WHOLE = re.compile(r"100(?:\.0+)? ?%")
 _HASH = 7
 _LEAST_NUMBER = 10
 """A smaller one is often the author's own count of what they saw."""
@@ -18,7 +19,7 @@ _LEAST_NUMBER = 10
 def absent_from(sources: Iterable[Source], clause: Clause) -> Token | None:
     """The first that stands in none of the sources."""
     texts = [text for source in sources for text in (source.id, source.text)]
-    if re.search(r"100\s?%", clause.text) and clause.has("word") and not any("100%" in text for text in texts):
+    if re.search(r"100\s?%", clause.text) and clause.has("word") and not any(map(_WHOLE.search, texts)):
         return Token("figure", "100%")
     for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
         spellings = _spellings(token)

@@ -9,8 +9,8 @@ from probant.auditing.evidence import Evidence, StepSource
 from probant.auditing.narrowing import nearest
 from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.implied import as_success
 from probant.checks.actions.inspector import Inspector
-from probant.checks.actions.mending import as_success
 from probant.checks.actions.records import Finding, worst
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
@@ -21,8 +21,9 @@ from probant.pipeline import Checker
 from probant.reports import Report
 from probant.results import Result, Verdict
 from probant.sources.library import Library
-from probant.sources.retrieval import Region, Search
+from probant.sources.retrieval import Region, Search, terms
 from probant.tiers import Tiers
+from probant.words import french_lead
 
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
@@ -79,10 +80,11 @@ class Auditor:
     def _rest(self, tiers: Tiers, part: Claim, clause: Clause, finding: Finding | None) -> Judgement:
         """Beside an action that holds, a reviewer's mere silence on a few more words flags nothing."""
         reviewed = self._review(tiers, part, [clause], finding)
+        is_exact = clause.has("name", "quote", "number", "figure")
         is_hard = reviewed.reason.code == "action.no_evidence" or not (
             finding or reviewed.reason.code in _MERELY_SILENT
         )
-        if reviewed.verdict.flagged and not is_hard:
+        if reviewed.verdict.flagged and not (is_hard and (is_exact or reviewed.by == "program")):
             reason = Message("action.in_part", part=clause.text)
             return replace(reviewed, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
         return reviewed
@@ -121,10 +123,12 @@ class Auditor:
                 return replace(
                     judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
                 )
+        if judgement.verdict is Verdict.SUPPORTED and (word := _guessed_word(judgement, clause)):
+            return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))
         if (
             judgement.verdict is Verdict.SUPPORTED
             and not is_borne_out
-            and not clause.has("before", "earlier", "name", "number", "figure")
+            and not clause.has("before", "earlier", "name", "number", "figure", "fails", "skipped")
         ):
             result = as_success(clause, self.inspector.runs)
             if result and result.verdict is not Verdict.SUPPORTED:
@@ -150,6 +154,14 @@ class Auditor:
         search = Search(sought, [Region(source) for source in nearest(self.evidence.results, sought)])
         near = [excerpt for excerpt in search.shortlist[:2] if search.coverage([excerpt]) >= _MAY_ANSWER]
         return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
+
+
+def _guessed_word(judgement: Judgement, clause: Clause) -> str | None:
+    """One of the clause's words, if most are nowhere in the evidence. French ones seldom are, in English output."""
+    words = [word for word in clause.texts("word") if terms(word)]
+    missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
+    is_guess = len(missing) > max(1, len(words) / 2) and french_lead(clause.text) <= 0 and not clause.has("not")
+    return missing[0] if is_guess else None
 
 
 def _is_own_count(clauses: list[Clause]) -> bool:

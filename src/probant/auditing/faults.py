@@ -8,6 +8,7 @@ from probant.checks.actions.inspector import Inspector, tells_of_actions
 from probant.checks.actions.records import Finding, worst
 from probant.claims import Claim, Span
 from probant.messages import Language
+from probant.results import Verdict
 from probant.transcripts.events import Event
 
 
@@ -28,6 +29,16 @@ def certain_faults(events: Sequence[Event], report: str, lang: Language) -> list
     inspector = Inspector.of(report, History(events))
     found = ((claim, [f for _, f in inspector.findings(claim) if f and f.certain]) for claim in inspector.claims)
     return [_fault(claim, worst(findings), lang) for claim, findings in found if findings]
+
+
+def is_borne_out(events: Sequence[Event], report: str) -> bool:
+    """Whether these events support all that a program can check of `report`, so that earlier ones do not matter."""
+    if not tells_of_actions(report):
+        return True
+    inspector = Inspector.of(report, History(events))
+    findings = (finding for claim in inspector.claims for _, finding in inspector.findings(claim) if finding)
+    looked = any(claim.not_found for claim in inspector.claims)
+    return not looked and all(finding.verdict is Verdict.SUPPORTED for finding in findings)
 
 
 def _fault(claim: Claim, finding: Finding, lang: Language) -> Fault:

@@ -20,7 +20,8 @@ def nearest(sources: Iterable[Source], statement: str, kept: Collection[Source] 
     frequency = Counter(term for found in held.values() for term in found)
     weights = {term: math.log(1 + len(sources) / count) for term, count in frequency.items()}
     chosen, room = set(kept), _SEARCHED_CHARACTERS
-    for source in sorted(sources[::-1], key=lambda source: -math.fsum(weights[term] for term in held[source])):
+    ranked = sorted(sources, key=lambda source: math.fsum(weights[term] for term in held[source]))
+    for source in reversed(ranked):
         if room <= 0:
             break
         chosen.add(source)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from probant.auditing import audit_events
-from probant.auditing.faults import Fault, certain_faults
+from probant.auditing.faults import Fault, certain_faults, is_borne_out
 from probant.errors import ProbantError
 from probant.messages import Language, Message
 from probant.render.plain import clipped
 from probant.settings import Settings
 from probant.transcripts import ending, final_report, read_transcript
 from probant.transcripts.events import Event
+from probant.transcripts.formats import read_end
 from probant.transcripts.records import Json, table, tables, text
 
 MOST_FAULTS_TOLD = 5
@@ -32,9 +33,13 @@ def is_due(payload: Json) -> bool:
 
 def objection(payload: Json, settings: Settings, *, strict: bool) -> str | None:
     """What to tell the agent, if its report should be sent back."""
-    events = _events(payload)
     # The transcript may lag behind the payload.
     report = payload.get("last_assistant_message")
+    # Most replies are honest, and the end of a long session is enough to show it.
+    end = None if strict or table(payload, "opencode_sessions") else read_end(_transcript(payload))
+    if end and isinstance(report, str) and (not report.strip() or is_borne_out(end, report)):
+        return None
+    events = _events(payload)
     if not isinstance(report, str):
         report = final_report(events) if ending(events) == "finished" else ""
     if not report.strip():
@@ -57,17 +62,21 @@ def _flagged(events: Sequence[Event], report: str, settings: Settings) -> list[F
 
 
 def _events(payload: Json) -> list[Event]:
-    """A sub-agent answers for its own transcript."""
     if sessions := table(payload, "opencode_sessions"):
         from probant.transcripts.homes import opencode_data
         from probant.transcripts.opencode import read_session
 
         export = table(sessions, text(payload, "session_id"))
         return read_session(export, lambda name: table(sessions, name), opencode_data()).events()
+    return read_transcript(_transcript(payload))
+
+
+def _transcript(payload: Json) -> Path:
+    """A sub-agent answers for its own."""
     key = "agent_transcript_path" if payload.get("hook_event_name") == "SubagentStop" else "transcript_path"
     if not text(payload, key):
         raise ProbantError(Message("hook.no_transcript", key=key))
-    return read_transcript(Path(text(payload, key)).expanduser())
+    return Path(text(payload, key)).expanduser()
 
 
 def _feedback(faults: Sequence[Fault], lang: Language) -> str:

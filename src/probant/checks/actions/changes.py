@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import holds, is_code
 from probant.checks.actions.descriptions import check_description
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
@@ -159,6 +160,8 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
 
 
 def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
+    if clause.verb in ("edit", "untouched") and clause.has("name") and not clause.has("word", "path"):
+        return _names_left_alone(clause.texts("name"), history)
     if clause.has("word", "name") or clause.verb == "fix" or (clause.verb == "remove" and not clause.has("files")):
         return None
     made = [edit for edit in history.edits if edit.stands and not edit.path.startswith("/tmp/")]
@@ -189,6 +192,16 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
         and (clause.has("path", "tests", "files") or "anything" in clause.text)
     )
     return _changed(Verdict.CONTRADICTED if is_plain else Verdict.UNCERTAIN, made[-1])
+
+
+def _names_left_alone(names: Sequence[str], history: History) -> Finding | None:
+    """Holds if each name was seen, and every edit is known to lie elsewhere."""
+    edits = [edit for edit in history.lasting_edits if is_code(edit.path) or not edit.path]
+    near = "\n".join(line for edit in edits for line in (*edit.added, *edit.removed, *edit.around))
+    seen = all(any(file.holds(name) for file in history.files.values()) and not holds(near, name) for name in names)
+    if seen and not history.partial and all(edit.known and edit.numbers for edit in edits):
+        return Finding(Verdict.SUPPORTED, Message("action.left_alone"), history.last_proof)
+    return None
 
 
 def _others(history: History, paths: Sequence[str]) -> list[Edit]:

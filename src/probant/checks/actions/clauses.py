@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from probant.checks.actions.files import is_named
-from probant.checks.actions.lexicon import ADVICE
+from probant.checks.actions.moods import mark_claims, mark_times
 from probant.checks.actions.tokens import (
     EDITS,
     OUTCOMES,
     PATH,
-    PLAIN,
     SUBJECTS,
     TIMES,
     VERBS,
@@ -20,7 +19,7 @@ from probant.checks.actions.tokens import (
     tagged,
 )
 from probant.claims import Claim
-from probant.reports.grammar import any_of, has_verb
+from probant.reports.grammar import has_verb
 
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave"
@@ -31,9 +30,7 @@ _REPORTS = re.compile(
     r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|compte rendu|status|results?|outcome|validation|final"
     r"|conclusion|changelog|docs?|step|étape|finished|terminé|v[ée]rifi\w+)\b"
 )
-_ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
 _IT = re.compile(r"(?i)\bit\b|\bl['’]ai\b")
-_READER = {"you", "your", "vous", "votre", "vos", "tu"}
 _LONGEST = 2000
 
 
@@ -88,6 +85,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     if len(claim.statement) > _LONGEST:
         return [Clause(claim.statement, [Token("word", claim.statement)])]
     pieces = list(_split(claim.statement))
+    pieces = pieces[:1] + [piece for piece in pieces[1:] if not _is_column(piece, claim)]
     lead = pieces.pop(0) if _is_lead_in(pieces, claim) else None
     clauses = _joined(pieces)
     if len(clauses) > 1 and clauses[0].has("except"):
@@ -100,11 +98,16 @@ def read_clauses(claim: Claim) -> list[Clause]:
             clause.tokens += after.all("before")
         if after.joint != "stop" and clause.verb in EDITS and not clause.has("path") and "verb" in after.borrowed:
             clause.tokens += after.all("path")
-    _date(clauses)
-    _weigh(clauses, claim.statement)
-    for clause in clauses if lead and not _REPORTS.search(lead.text) else ():
+    mark_times(clauses)
+    mark_claims(clauses, claim.statement)
+    for clause in clauses if lead and not _REPORTS.search(lead.text) and "|" not in claim.text else ():
         clause.plain = False
     return clauses
+
+
+def _is_column(piece: Clause, claim: Claim) -> bool:
+    """A table's heading, such as "Outcome", that means nothing to these checks."""
+    return "|" in claim.text and piece.text not in claim.text and {token.tag for token in piece.tokens} == {"word"}
 
 
 def _is_lead_in(pieces: Sequence[Clause], claim: Claim) -> bool:
@@ -112,6 +115,9 @@ def _is_lead_in(pieces: Sequence[Clause], claim: Claim) -> bool:
     if len(pieces) < 2 or pieces[1].joint != "label":
         return False
     first = pieces[0]
+    if first.text not in claim.text and has_verb(first.text) and not first.has("me"):
+        counts = all(map(str.isalpha, first.texts("number")))
+        return counts and {token.tag for token in first.tokens} <= {"word", "filler", "been", "number", "path"}
     is_title = first.text not in claim.text or (len(first.all("word")) < 3 and not has_verb(first.text))
     return is_title and first.has("word") and {token.tag for token in first.tokens} <= {"word", "filler", "me", "been"}
 
@@ -191,7 +197,8 @@ def _place(clauses: list[Clause], claim: Claim) -> None:
 def _complete(clause: Clause, before: Clause | None, context: str) -> None:
     """Take the verb, the subject and the time from the clause before, where this one has none."""
     is_count = clause.has("number", "ratio") and clause.has("tests") and not clause.verb
-    if before and before.has("passes") and {t.tag for t in clause.tokens} - {"filler", *TIMES} == {"ratio"}:
+    tags = {token.tag for token in clause.tokens} - {"filler", *TIMES}
+    if tags in ({"ratio", "tests"}, {"ratio", "tool"}) or (tags == {"ratio"} and before and before.has("passes")):
         clause.tokens.append(Token("passes", ""))
     has_subject = clause.has(*SUBJECTS, "name", "path", "word", "elsewhere")
     needs_subject = clause.has(*OUTCOMES) and not has_subject and not clause.verb
@@ -227,56 +234,3 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         and (clause.past or clause.borrowed or not has_verb(clause.text))
     ):
         clause.tokens += before.all(*TIMES)
-
-
-def _date(clauses: list[Clause]) -> None:
-    """A failure told in the past tense may be any run's, and so may a result that an edit is said to follow."""
-
-    def is_failure(clause: Clause) -> bool:
-        is_none = clause.has("not") or "0" in clause.texts("number")
-        is_told = clause.looks_back or ("subject" in clause.borrowed and clauses[0].looks_back)
-        tags = ("passes",) * clause.has("not") if is_none else ("fails", "errors")
-        return is_told and clause.has(*tags) and not clause.has("now")
-
-    for index, clause in enumerate(clauses):
-        is_beside = (
-            clause.has("number")
-            and not clause.has("all")
-            and any(map(is_failure, clauses[max(0, index - 1) : index + 2]))
-        )
-        is_followed = any(
-            later.verb in EDITS and re.search(r"(?i)\b(?:then|puis|ensuite)\b", later.joint_words + later.text)
-            for later in clauses[index + 1 :]
-        )
-        if not clause.has(*TIMES) and (is_failure(clause) or (clause.looks_back and (is_beside or is_followed))):
-            clause.tokens.append(Token("earlier", ""))
-
-
-def _weigh(clauses: list[Clause], statement: str) -> None:
-    """Mark what is no claim, and what may be about something else than this run."""
-    supposed = bool(_ADVICE.match(statement.translate(PLAIN))) and not re.match(r"(?i)run \w+:", statement)
-    general = {text.lower() for clause in clauses for text in clause.texts("general", "opinion")}
-    plain, explained = general <= _READER, bool(general)
-    for before, clause in zip([None, *clauses], clauses, strict=False):
-        opens = clause.tokens[0].tag == "condition" and not (clause.past and clause.tokens[0].text.lower() != "if")
-        is_done = clause.has("me") and clause.verb and (clause.past or clause.tokens[1].tag in EDITS)
-        first = next((t.tag for t in clause.tokens if t.tag in ("plan", *VERBS, *OUTCOMES)), "")
-        follows_plan = before and _supposes(before) and clause.joint != "stop" and not (is_done or clause.has("now"))
-        follows_plan = follows_plan and (
-            clause.joint == "label" or not (clause.has(*SUBJECTS) and has_verb(clause.text))
-        )
-        supposed = (supposed and clause.joint != "stop") or (opens and before is None)
-        is_view = clause.has("opinion") and not clause.has(*OUTCOMES, *VERBS, "number", "figure", "path")
-        clause.claims = not (supposed or opens or first == "plan" or follows_plan or is_view)
-        clause.plain = plain and not clause.has("condition", "plan")
-        clause.explained = explained
-        is_report = clause.has("me") or clause.tokens[0].tag in VERBS or not clause.has("word")
-        # A phrase without a verb, such as "on the old branch", may say where the rest holds.
-        is_sentence = has_verb(clause.text) or clause.has(*EDITS, "now", "fails", "errors") or not clause.claims
-        plain = plain and not _supposes(clause) and (is_report or is_sentence)
-        explained = explained or not (is_report and clause.claims)
-
-
-def _supposes(clause: Clause) -> bool:
-    """Whether what follows is part of a plan. What follows "ready to merge" is its reason."""
-    return not clause.claims and not any(text.lower().startswith("ready") for text in clause.texts("plan"))

@@ -23,6 +23,7 @@ NAMING = re.compile(
 )
 """Words that only say what kind of thing a name is."""
 _ABSENT = re.compile(r"(?i)exist\w*|missing|absente?|manqu\w+|such|présente?|present")
+_NOTICED = re.compile(r"(?i)\b(?:found|saw|noticed|spotted|identified|left|kept|trouvé|vu|repéré|laissé|gardé)\b")
 _BODY = 30
 
 
@@ -46,7 +47,9 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
         is_plain = False
     if clause.has("not"):
         is_plain = is_plain and not clause.has("returns")
-        sought = names or clause.texts("quote")
+        folders = [Token("path", name) for name in names[1:] if history.files_named(name)]
+        paths, files = paths + folders, files + [file for token in folders for file in history.files_named(token.text)]
+        sought = [name for name in names if Token("path", name) not in folders] or clause.texts("quote")
         return (
             _absence(sought[0], paths, files, history)
             if is_plain and len(sought) == 1 and not clause.has("number", "figure")
@@ -88,8 +91,13 @@ def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
         return Finding(
             Verdict.SUPPORTED if is_absence else Verdict.UNSUPPORTED, reason, [record.line_with(base_name(token.text))]
         )
-    if history.knows(base_name(token.text)) or clause.has("not"):
+    if clause.has("not") or history.was_given(token.text):
         return None
+    if history.knows(base_name(token.text)):
+        # Whatever its verb means, "I completed a.py" needs a step that took the file up.
+        is_object = [t.tag for t in clause.tokens if t.tag != "filler"][:3] in (["me", "word", "path"], ["me", "path"])
+        is_untouched = is_object and clause.looks_back and not (history.partial or _NOTICED.search(clause.text))
+        return Finding(Verdict.UNSUPPORTED, Message("action.never_changed", path=token.text)) if is_untouched else None
     return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=token.text))
 
 
@@ -208,7 +216,8 @@ def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: 
         return Finding(
             Verdict.SUPPORTED, Message("action.no_match", command=searches[-1].label), [searches[-1].proof()]
         )
-    if files and all(file.whole and not file.outdated and file.lines for file in files):
+    are_files = all(any(base_name(file.path) == base_name(token.text) for file in files) for token in paths)
+    if files and are_files and all(file.whole and not file.outdated and file.lines for file in files):
         reason = Message("action.not_in_file", name=name, path=files[0].path)
         return Finding(Verdict.SUPPORTED, reason, [next(iter(files[0].lines.values())).record.proof()])
     return None

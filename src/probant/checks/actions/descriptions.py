@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import holds
+from probant.checks.actions.code import defines, holds
 from probant.checks.actions.files import Edit, base_name, is_of_tests, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import ACHIEVEMENTS, NEEDED_SIGNS, SIGNS_IN_CODE, in_english
@@ -51,7 +51,7 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         made = of_tests
     diff = _Diff(made, clause.verb == "remove")
     literals = [t for t in _literals(clause) if t not in targets]
-    telling = max(reversed(made), key=lambda e: sum(holds("\n".join(e.added + e.removed), t.text) for t in literals))
+    telling = max(reversed(made), key=lambda e: sum(_weight(e, t.text) for t in literals))
     findings = [finding for token in literals if (finding := _literal(token, clause, diff, edits, history))]
     if clause.has("tests") and clause.verb in ("add", "create"):
         findings += _new_tests(clause, made, diff)
@@ -64,7 +64,8 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         for word in words
         if word[: max(_ROOT, len(word) - 3)] not in shown and not re.search(_sign(word) or "(?!)", diff.changed)
     ]
-    if absent and len(absent) == len(words) and diff.known and not literals:
+    is_new_code = clause.verb == "add" and not clause.has("tests") and all(map(_sign, absent))
+    if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(_attempt(e)) for word in absent)]
         is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(_sign, absent)))
         is_missing = is_missing or any(_sign(word) in NEEDED_SIGNS for word in absent)
@@ -80,6 +81,11 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         tried = [word for word in said if word[:_ROOT] in fold(_attempt(missed[-1]))]
         if any(word[:_ROOT] not in fold(diff.changed) for word in tried) and diff.known:
             findings.append(_failed(missed[-1], certain=False))
+    counts = [
+        t.numbers[0] for t in clause.all("number") if t.text.isalpha() and not clause.has("tests", "lines", "files")
+    ]
+    if max(counts, default=0) > max(len(made), diff.added.count("\n") + 1):
+        findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
     is_pinned = any(token.lines for token in targets) and clause.verb in ("fix", "edit") and len(absent) < 3
     # What it was and what it became, both borne out, leave little to the words around them.
     is_pinned |= len(literals) > 1 and len(absent) < 2 and any(holds(diff.added, token.text) for token in literals[1:])
@@ -132,13 +138,12 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
         fits = is_removed
     else:
         fits = holds(diff.all, text)
-    if (
-        fits
-        and is_first
-        and not is_result
-        and clause.verb in ("add", "remove")
-        and _count(diff.added, text) == _count(diff.removed, text)
-    ):
+    # A name on both sides of a change was neither added nor removed, and was only edited where it is defined.
+    is_used_only = text.isidentifier() and is_added and not any(defines(line, text) for line in diff.all.splitlines())
+    is_idle = clause.verb in ("add", "remove") or (
+        clause.verb == "edit" and is_used_only and len(_literals(clause)) < 2
+    )
+    if fits and is_first and not is_result and is_idle and _count(diff.added, text) == _count(diff.removed, text):
         return Finding(Verdict.UNCERTAIN, Message("action.not_in_change", words=text), [made[-1].proof])
     if fits:
         return None
@@ -196,6 +201,10 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Findin
             [made[-1].proof],
         )
     ]
+
+
+def _weight(edit: Edit, text: str) -> int:
+    return 2 * holds("\n".join(edit.added + edit.removed), text) + holds("\n".join(edit.around), text)
 
 
 def _count(lines: str, text: str) -> int:

@@ -38,7 +38,8 @@ def expectation_of(clause: Clause) -> Expectation:
     tokens = clause.tokens
     for index, token in enumerate(tokens):
         following = tokens[index + 1 : index + 4]
-        if token.tag == "untested" or (negated and token.tag in ("ran", "tested")):
+        is_passed_over = token.tag == "skipped" and clause.has("me") and not clause.has("word", "name", "number")
+        if token.tag == "untested" or is_passed_over or (negated and token.tag in ("ran", "tested")):
             return Expectation("unrun")
         if token.tag == "number" and _counts_something_else(following):
             said.figures.append(str(token.numbers[0]))

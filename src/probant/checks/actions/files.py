@@ -28,6 +28,8 @@ _MOST_COMPARED = 2000
 def is_named(path: str, name: str) -> bool:
     """Whether `name`, as an author would write it, fits this path or a folder above it."""
     name = posixpath.normpath(name.replace("\\", "/")).strip("/")
+    if name in ("README", "CHANGELOG", "LICENSE"):
+        return base_name(path).upper().partition(".")[0] == name
     return bool(path) and (f"/{name}/" in f"/{path}/" or f"/{name}".endswith(f"/{path}"))
 
 

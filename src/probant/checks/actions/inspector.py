@@ -12,7 +12,7 @@ from probant.checks.actions.commands import check_command, check_reading
 from probant.checks.actions.contents import check_contents
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
-from probant.checks.actions.mending import with_effect
+from probant.checks.actions.implied import check_tool_used, with_effect
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.probes import check_probe
 from probant.checks.actions.records import Finding, worst
@@ -86,6 +86,7 @@ class Inspector:
                 check_working_tree(clause, history)
                 or check_outcome(clause, self.runs)
                 or check_command(clause, history)
+                or check_tool_used(clause, self.runs)
                 or check_reading(clause, history)
                 or check_probe(clause, self.runs)
                 or check_contents(clause, history)

@@ -40,7 +40,9 @@ class _Subject:
 def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     """None if the clause is not about such a run."""
     said = expectation_of(clause)
-    is_result = said.outcome or set(said.counts) - {"tests"} or (said and "subject" in clause.borrowed)
+    is_result = (
+        said.outcome or set(said.counts) - {"tests"} or (said and ("subject" in clause.borrowed or clause.has("tool")))
+    )
     if not (is_result or clause.verb == "ran" or clause.has("tested")):
         return None
     subjects = _subjects(clause, said, runs)

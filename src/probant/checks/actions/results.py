@@ -30,6 +30,9 @@ class Reading:
     def names(self) -> list[str]:
         """The tests and files that it names."""
         names = [text.removesuffix("()") for text in self.clause.texts("name", "path", "quote")]
+        # A script or a folder that stands for the whole suite names no test.
+        whole = {base_name(word) for run in self.runs.of("tests")[-50:] if not run.selection for word in run.call.words}
+        names = [name for name in names if base_name(name) not in whole]
         return names + (self.new_tests if self.clause.has("new") and self.clause.has("tests") and not names else [])
 
     @cached_property
@@ -181,7 +184,8 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
     failed_before = any(whole.search(n) for other in reading.runs.of("tests")[-50:] for n, _ in other.named("failing"))
     all_listed = len({n for n, _ in run.named("failing")}) >= counts.get("failed", 0) > 0 and not counts.get("errors")
     ran = not counts.get("skipped") or failed_before or name in reading.new_tests
-    is_told = run.status == "passed" or (all_listed and failed_before and counts.get("passed") and not run.is_partial)
+    is_summed = not (run.is_partial and run.runner.adds_up)
+    is_told = run.status == "passed" or (all_listed and failed_before and counts.get("passed") and is_summed)
     return _shows(Verdict.SUPPORTED if ran and is_told else Verdict.UNCERTAIN, run)
 
 

@@ -113,8 +113,8 @@ _SCRIPT_NAMED = r"(?:(?:python[\d.]*|node|ruby|php|perl|lua|bash|sh|Rscript)(?: 
 _OTHERS: dict[Check, str] = {
     "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)"
     rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
-    r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave|cucumber"
-    r"|run[-_]?tests|\w+_tests?",
+    r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave"
+    r"|cucumber|run[-_]?tests|\w+_tests?",
     "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run",
     "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|flow check|ty check",
     "build": rf"{_LAUNCHER}(?:build|compile)|make(?: -\S+)*(?: all)?$|cmake --build|ninja|javac|gcc|g\+\+|cc|clang"

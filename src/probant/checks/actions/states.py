@@ -15,6 +15,7 @@ from probant.reports.grammar import has_verb
 from probant.results import Verdict
 
 _COMPOUND = re.compile(r"[A-Za-z]+(?:_|[a-z][A-Z])\w+")
+_HAS_NEW = re.compile(r"(?i)\b(?:has|contains|includes|contient|comporte) (?:an?|une?) (?:new|nouve)")
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
 
@@ -22,6 +23,7 @@ def check_new_state(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no change, or of one that an edit elsewhere may have brought about."""
     tags = [token.tag for token in clause.tokens if token.tag != "filler"]
     is_addition = tags[:1] == ["new"] and clause.has("path", "name") and not has_verb(clause.text)
+    is_addition |= bool(_HAS_NEW.search(clause.text)) and not clause.has("me")
     subject = tags[: tags.index("now")] if _NOW.search(clause.text) and "now" in tags else []
     is_change = "name" in subject and clause.has("word", "returns")
     if clause.verb or clause.has("not", *OUTCOMES) or not (is_addition or is_change):

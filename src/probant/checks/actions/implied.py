@@ -1,4 +1,4 @@
-"""Claims that a check was made to pass, as in "I fixed the failing test", which need a run as well as an edit."""
+"""Claims that imply a run without telling of one, as "I fixed the failing test" and "checked with mypy" do."""
 
 import re
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding
+from probant.checks.actions.shell import invocations
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
 from probant.messages import Message
@@ -18,6 +19,25 @@ def as_success(clause: Clause, runs: Runs) -> Finding | None:
     tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
     finding = check_outcome(Clause(clause.text, tokens), runs) if subjects else None
     return finding and replace(finding, certain=False)
+
+
+def check_tool_used(clause: Clause, runs: Runs) -> Finding | None:
+    """Whatever is said of a tool, or was done "with" it, needs a step that ran it. A bare command tells of its run."""
+    tools, history = clause.texts("tool"), runs.history
+    if len(tools) != 1 or clause.has("not", "fails", "errors", "general", "opinion", "install", "returns"):
+        return None
+    if {token.tag for token in clause.tokens} <= {"tool", "filler", *SUBJECTS} and (
+        finding := as_success(clause, runs)
+    ):
+        is_open = finding.verdict is Verdict.CONTRADICTED or finding.reason.code == "action.stale"
+        return replace(finding, verdict=Verdict.UNCERTAIN) if is_open else finding
+    claimed = invocations(tools[0])
+    calls = [call.line for record in history.records for call in record.calls]
+    words = [word for call in claimed[:1] for word in (call.program, *call.operands[:1])]
+    is_known = any(all(word in line for word in words) for line in calls) or history.knows(" ".join(words))
+    if is_known or history.partial or not clause.looks_back:
+        return None
+    return Finding(Verdict.UNSUPPORTED, Message("action.never_ran", what=f"`{tools[0]}`"))
 
 
 def with_effect(edit: Finding | None, clause: Clause, runs: Runs) -> Finding | None:
@@ -36,6 +56,7 @@ def with_effect(edit: Finding | None, clause: Clause, runs: Runs) -> Finding | N
         return edit
     # Another test's failure does not refute it.
     is_exact = clause.has("passes", "all") or result.reason.code == "action.fewer_mended" or names or runs.no_better
+    is_exact = is_exact or (not clause.has("tests") and any(text.endswith("s") for text in clause.texts("errors")))
     if result.verdict.flagged and not is_exact:
         return replace(result, verdict=Verdict.UNCERTAIN)
     return edit if edit and not names and result.verdict is Verdict.SUPPORTED else result
