@@ -8,7 +8,6 @@ The model is the tests' scripted loopback server, so only the agent's own time c
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -17,6 +16,8 @@ import time
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
+
+from processes import STOPPED_CODES, measure
 
 import probant.llm.served
 from probant import run
@@ -37,23 +38,17 @@ AROUND = 10
 def first_request(command: list[str], folder: Path) -> tuple[float, float]:
     """Seconds on the clock and of CPU."""
     asked = threading.Event()
+
+    def stop_when_asked(process: subprocess.Popen[str]) -> None:
+        if not asked.wait(120):
+            sys.exit(f"No request came from {command}")
+        process.terminate()
+
     with ChatServer(lambda request: asked.set() or HANG) as server:
         addresses = dict.fromkeys(("OPENAI_API_BASE", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"), server.base_url)
         environment = os.environ | MINI_SETTINGS | addresses | {"MSWEA_GLOBAL_CONFIG_DIR": str(folder)}
-        silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        before, start = children_cpu(), time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, env=environment, **silent) as process:
-            made = asked.wait(120)
-            seconds = time.perf_counter() - start
-            process.kill()
-    if not made:
-        sys.exit(f"No request came from {command}")
-    return seconds, children_cpu() - before
-
-
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+        timed = measure(command, passing=STOPPED_CODES, client=stop_when_asked, cwd=folder, env=environment)
+    return timed.seconds, timed.processor_seconds
 
 
 def turn_times(folder: Path, turns: int) -> tuple[list[float], list[float]]:

@@ -8,17 +8,15 @@ The best processor time of the runs is given; `json.loads` is also timed alone, 
 
 import argparse
 import json
-import os
 import random
-import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from processes import PARSE_JSON_LINES, PROBANT, measure, python
+
 import probant
 
-PARSE = "import json, sys; [json.loads(line) for line in open(sys.argv[1], encoding='utf-8')]"
 VERDICTS = {"supported": 70, "uncertain": 15, "unsupported": 8, "contradicted": 5, "unchecked": 2}
 
 
@@ -37,13 +35,6 @@ def write_results(path: Path, claims: int, each: int) -> None:
             ]
             record = model | {"id": first, "report": "\n".join(texts), "claims": listed}
             print(json.dumps(record, ensure_ascii=False, separators=(",", ":")), file=file)
-
-
-def seconds(*arguments: object) -> float:
-    before = os.times()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def parsing_alone(path: Path) -> float:
@@ -65,9 +56,10 @@ def main() -> None:
         for name, each in {"one result": arguments.claims, "batch of 10 a line": 10, "batch of 1 a line": 1}.items():
             path = Path(folder, f"{each}.jsonl")
             write_results(path, arguments.claims, each)
-            command = ("-m", "probant", "review", path, "--sample", 60, "--format", "csv", "--key")
-            review = min(seconds(*command, run) for run in runs)
-            parse, alone = min(seconds("-c", PARSE, path) for _ in runs), min(parsing_alone(path) for _ in runs)
+            command = (*PROBANT, "review", path, "--sample", 60, "--format", "csv", "--key")
+            review = min(measure([*command, run]).processor_seconds for run in runs)
+            parse = min(python(PARSE_JSON_LINES, path).processor_seconds for _ in runs)
+            alone = min(parsing_alone(path) for _ in runs)
             print(
                 f"{name} ({path.stat().st_size / 1e6:.0f} MB): review {review:.2f} s, parsing {parse:.2f} s "
                 f"({review / parse:.2f} times), json.loads alone {alone:.2f} s ({review / alone:.2f} times)"

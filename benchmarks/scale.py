@@ -2,34 +2,26 @@
 
     python benchmarks/scale.py [--sizes 1000 10000] [--reviewer none|local]
 
-Peak memory is that of the largest process, from `os.wait4`, so this runs on Linux and macOS.
+Peak memory is that of the largest process.
 """
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-PLACES = ["museum", "library", "pool", "theatre", "market", "aquarium", "gallery", "stadium"]
-
-
-class Run(NamedTuple):
-    seconds: float
-    processor_seconds: float
-    peak_megabytes: float
+from inputs import PLACES, write_lines
+from processes import Run, probant
 
 
 def cases(count: int) -> Iterator[dict[str, Any]]:
     """Cases of two claims, one of which needs the reviewer. No two are alike, so no cache can help."""
     draw = random.Random(0)
-    for number in range(count):
+    for number in range(1, count + 1):
         place, visits, year = draw.choice(PLACES), 1000 + number, draw.randrange(1900, 2020)
         source = (
             f"The {place} opened in {year}, on the site of warehouse {number}. It had {visits} visits in March. "
@@ -40,25 +32,20 @@ def cases(count: int) -> Iterator[dict[str, Any]]:
         yield {"id": number, "sources": {"s1": source}, "report": report}
 
 
-def run_batch(count: int, reviewer: str) -> Run:
-    """One whole process, which must write a result for every case."""
+def run_batch(path: Path, count: int, reviewer: str, cores: int = 0) -> Run:
+    """One whole process, which must write a result for each of the cases, whose ids run from 1 to `count`."""
     with tempfile.TemporaryDirectory() as folder:
-        given, written = Path(folder, "cases.jsonl"), Path(folder, "results.jsonl")
-        with given.open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps(case) + "\n" for case in cases(count))
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "probant", "batch", given, "-o", written, "--reviewer", reviewer]
-        process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1, 3):
-            sys.exit(f"probant batch exited with {process.returncode}.")
+        written = Path(folder, "results.jsonl")
+        run = probant("batch", path, "-o", written, "--reviewer", reviewer, cores=cores)
         with written.open("rb") as results:
-            if [json.loads(line)["id"] for line in results] != list(range(count)):
+            if [json.loads(line)["id"] for line in results] != list(range(1, count + 1)):
                 sys.exit("probant batch did not give each result once and in order.")
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes)
+    return run
+
+
+def generated_batch(count: int, reviewer: str) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        return run_batch(write_lines(Path(folder, "cases.jsonl"), cases(count)), count, reviewer)
 
 
 def main() -> None:
@@ -66,10 +53,10 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000])
     parser.add_argument("--reviewer", default="none")
     arguments = parser.parse_args()
-    run_batch(1, arguments.reviewer)
+    generated_batch(1, arguments.reviewer)
     print(f"{'cases':>8} {'seconds':>8} {'ms a case':>10} {'processor ms a case':>20} {'peak MB':>8}")
     for size in arguments.sizes:
-        seconds, processor, megabytes = run_batch(size, arguments.reviewer)
+        seconds, processor, megabytes, _ = generated_batch(size, arguments.reviewer)
         print(f"{size:8} {seconds:8.1f} {1000 * seconds / size:10.2f} {1000 * processor / size:20.2f} {megabytes:8.0f}")
 
 

@@ -16,8 +16,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from typing import Any
 
-from scale import cases, run_batch
+from processes import PROBANT, STOPPED_CODES, Run, measure
+from scale import cases, generated_batch
 
 
 def post(port: int, body: str) -> None:
@@ -29,19 +31,21 @@ def post(port: int, body: str) -> None:
         sys.exit(f"The server answered {reply.status}: {content!r}")
 
 
-def serve_seconds(count: int, clients: int, reviewer: str) -> float:
-    bodies = [json.dumps(case) for case in cases(count + 1)]
-    command = [sys.executable, "-m", "probant", "serve", "--port", "0", "--reviewer", reviewer]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | {"PROBANT_TOKEN": ""}) as server:
-        try:
-            send = partial(post, int(re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1]))
-            send(bodies.pop())
-            start = time.perf_counter()
-            with ThreadPoolExecutor(clients) as pool:
-                list(pool.map(send, bodies))
-            return time.perf_counter() - start
-        finally:
-            server.terminate()
+def serve(sent: list[dict[str, Any]], clients: int, reviewer: str) -> tuple[Run, float]:
+    """The server's whole life, and the seconds that it took to answer once it was ready."""
+    marks = []
+
+    def send_all(server: subprocess.Popen[str]) -> None:
+        send = partial(post, int(re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1]))
+        marks.append(time.perf_counter())
+        with ThreadPoolExecutor(clients) as pool:
+            list(pool.map(send, map(json.dumps, sent)))
+        marks.append(time.perf_counter())
+        server.terminate()
+
+    command = [*PROBANT, "serve", "--port", "0", "--reviewer", reviewer]
+    run = measure(command, passing=STOPPED_CODES, client=send_all, env=os.environ | {"PROBANT_TOKEN": ""})
+    return run, marks[1] - marks[0]
 
 
 def main() -> None:
@@ -51,11 +55,11 @@ def main() -> None:
     parser.add_argument("--reviewer", default="local")
     arguments = parser.parse_args()
     count, reviewer = arguments.cases, arguments.reviewer
-    start_up = min(run_batch(1, reviewer).seconds for _ in range(2))
-    batch = count / (run_batch(count + 1, reviewer).seconds - start_up)
-    serve = count / serve_seconds(count, arguments.clients, reviewer)
+    start_up = min(generated_batch(1, reviewer).seconds for _ in range(2))
+    batch = count / (generated_batch(count + 1, reviewer).seconds - start_up)
+    served = count / serve(list(cases(count)), arguments.clients, reviewer)[1]
     print(f"batch: {batch:.1f} cases a second")
-    print(f"serve: {serve:.1f} cases a second with {arguments.clients} clients, {serve / batch:.0%} of batch")
+    print(f"serve: {served:.1f} cases a second with {arguments.clients} clients, {served / batch:.0%} of batch")
 
 
 if __name__ == "__main__":

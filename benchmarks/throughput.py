@@ -3,23 +3,21 @@
     python benchmarks/throughput.py RECIPE.py CASES.jsonl ... [--claims 40] [--seed 0]
 
 The recipe is run as `python RECIPE.py CASES.jsonl OUT.jsonl`, and writes a `support` for each claim.
-Peak memory comes from `os.wait4`, so this runs on Linux and macOS.
 """
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import msgspec
+from inputs import write_lines
+from processes import PROBANT, VERDICT_CODES, measure
 
 from probant.cases import Case, read_cases
 from probant.cli.streams import open_input
@@ -35,7 +33,7 @@ class Drawn(NamedTuple):
     labels: list[bool]
 
 
-class Run(NamedTuple):
+class Scored(NamedTuple):
     seconds: float
     peak_megabytes: float
     supports: list[list[float | None]]
@@ -63,21 +61,15 @@ def draw(file: Path, claims: int, seed: int) -> list[Drawn]:
     return sample
 
 
-def run(command: list[str], sample: list[Drawn], passing: tuple[int, ...]) -> Run:
+def run(command: list[str], sample: list[Drawn], passing: tuple[int, ...]) -> Scored:
     """Run `command`, whose `{cases}` and `{out}` stand for its files, and require an exit code in `passing`."""
     with tempfile.TemporaryDirectory() as folder:
         files = {"{cases}": Path(folder, "cases.jsonl"), "{out}": Path(folder, "out.jsonl")}
-        files["{cases}"].write_text("".join(json.dumps(case.record) + "\n" for case in sample), encoding="utf-8")
-        start = time.perf_counter()
-        process = subprocess.Popen([files.get(part, part) for part in command])
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in passing:
-            sys.exit(f"{' '.join(command)} exited with {process.returncode}.")
+        write_lines(files["{cases}"], (case.record for case in sample))
+        timed = measure([files.get(part, part) for part in command], passing=passing)
         results = map(json.loads, files["{out}"].read_bytes().splitlines())
         supports = [[claim["support"] for claim in result["claims"]] for result in results]
-    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, supports)
+    return Scored(timed.seconds, timed.peak_megabytes, supports)
 
 
 def balanced_accuracy(sample: list[Drawn], supports: list[list[float | None]]) -> float:
@@ -102,9 +94,9 @@ def main() -> None:
 
     sample = [case for file in arguments.files for case in draw(file, arguments.claims, arguments.seed)]
     total = arguments.claims * len(arguments.files)
-    probant = [sys.executable, "-m", "probant", "batch", "{cases}", "-o", "{out}", "--reviewer", "local"]
+    probant = [*PROBANT, "batch", "{cases}", "-o", "{out}", "--reviewer", "local"]
     contenders = {
-        "probant": (probant, (0, 1, 3)),
+        "probant": (probant, VERDICT_CODES),
         "usual recipe": ([arguments.recipe_python, arguments.recipe, "{cases}", "{out}"], (0,)),
     }
     runs = {}
