@@ -107,7 +107,7 @@ def run(
 
 
 def _carry_out(session: "Session", task: str | None, options: Options, *, talk: bool = False) -> "RunResult":
-    from probant.render.run_result import show_run
+    from probant.cli.run_output import show_run
 
     streamed = sys.stderr.isatty() and (task is not None or session.unfinished)
     # A user's own tool may print, and standard output is for the result.
