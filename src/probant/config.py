@@ -18,6 +18,7 @@ from platformdirs import user_config_path
 from probant.decoding import read_text
 from probant.errors import ProbantError
 from probant.messages import Language, Message
+from probant.settings import LlmClaims
 
 FILE_NAME = "probant.toml"
 SIZE_LIMIT = 1_000_000
@@ -71,9 +72,8 @@ class _Keys(Struct, frozen=True, kw_only=True):
     lang: Language | None = None
     local_model: str | None = None
     calibration: str | None = None
-    llm_claims: Literal["uncertain", "all"] = "uncertain"
+    llm_claims: LlmClaims = "uncertain"
     timeout: Annotated[float, Meta(gt=0)] | None = None
-    fetch: bool = False
     model: str | None = None
     mode: Mode = "auto"
     sandbox: Literal["auto", "none"] = "auto"
@@ -142,7 +142,6 @@ def _without_destination(
         "base_url": ((), ON_THIS_MACHINE, "config.destination"),
         "local_model": ((), ("none",), "config.judge"),
         "calibration": ((), ("none",), "config.judge"),
-        "fetch": ((False,), (), "config.fetch"),
     }
     kept = dict(values)
     for key, (harmless, idle_with, refusal) in guarded.items():

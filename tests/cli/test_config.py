@@ -71,8 +71,8 @@ def test_settings_reach_the_check_and_its_errors(probant, visits, encoding):
     assert "vérifiez" in probant("check gone.md").err
 
 
-@pytest.mark.parametrize("line", ['local_model = "theirs"', 'calibration = "theirs.json"', "fetch = true"])
-def test_a_file_in_the_folder_cannot_choose_the_judge_or_fetch(own, line):
+@pytest.mark.parametrize("line", ['local_model = "theirs"', 'calibration = "theirs.json"'])
+def test_a_file_in_the_folder_cannot_choose_the_judge(own, line):
     NEARBY.write_text(line)
     with pytest.raises(ProbantError, match=r"--config probant\.toml"):
         load_config()

@@ -12,7 +12,6 @@ from platformdirs import user_config_path
 from probant.agent.sandbox import Shell
 from probant.agent.sandbox.shell import PROGRAM
 from probant.agent.workspace import Workspace
-from probant.cli.streams import Format
 from probant.config import FILE_NAME, ON_THIS_MACHINE, Config, load_config
 from probant.errors import ProbantError
 from probant.messages import Language, Message, locale_language
@@ -29,7 +28,7 @@ class Finding(NamedTuple):
 def doctor(
     *,
     workspace: Annotated[Path, Parameter(help="undo.workspace_help", metavar="DIR")] = Path(),
-    format: Annotated[Format, Parameter(help="doctor.format_help")] = "text",
+    format: Annotated[Literal["text", "json"], Parameter(help="doctor.format_help")] = "text",
     config: Annotated[Path | None, Parameter(help="help.config", metavar="FILE")] = None,
     lang: Annotated[Language | None, Parameter(help="help.lang")] = None,
 ) -> int:
