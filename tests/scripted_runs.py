@@ -134,6 +134,11 @@ RUNS = {
         sh("grep -rn malloc .", "", 1),
         sh("git status --short", " M README.md\n M ring.c\n"),
     ),
+    "listed": run(
+        *_CALC[1:],
+        sh("make test", "PASS: named\nPASS: default\n"),
+        sh("rm scratch.txt"),
+    ),
     "broken": run(*_CALC, sh("pytest -q", PYTEST_FAILS.replace("test_mean", "test_add"), 1)),
     "chat": [
         *run(*_CALC, sh("pytest -q", "9 passed in 0.1s\n")),

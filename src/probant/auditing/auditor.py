@@ -12,6 +12,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.implied import as_success
 from probant.checks.actions.inspector import Inspector
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.tokens import EDITS
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
 from probant.judgement import Judgement
@@ -101,7 +102,7 @@ class Auditor:
         kept += [source for source in library if isinstance(source, StepSource) and source.chosen]
         searched = Library(nearest(library, claim.statement, kept))
         judgement = replace(tiers, library=searched, require_citations=False).judge(claim)
-        if judgement.verdict is Verdict.CONTRADICTED and judgement.by == "local" and _is_own_count(clauses):
+        if judgement.by == "local" and judgement.verdict.flagged and _is_beyond_model(clauses, judgement):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"), probability=None)
         if judgement.verdict.flagged and not finding:
             return judgement
@@ -164,10 +165,11 @@ def _guessed_word(judgement: Judgement, clause: Clause) -> str | None:
     return missing[0] if is_guess else None
 
 
-def _is_own_count(clauses: list[Clause]) -> bool:
-    """No output gives the "two" of "I found two bugs", and a small model sets any other number against it."""
+def _is_beyond_model(clauses: list[Clause], judgement: Judgement) -> bool:
+    """No output states an edit that was not made, nor the "two" of "I found two bugs"."""
     numbers = [text for clause in clauses if clause.has("me") for text in clause.texts("number")]
-    return bool(numbers) and all(map(str.isalpha, numbers))
+    is_own_count = bool(numbers) and all(map(str.isalpha, numbers)) and judgement.verdict is Verdict.CONTRADICTED
+    return is_own_count or all(clause.verb in EDITS and clause.has("not") for clause in clauses)
 
 
 def _unless_baseless(judgement: Judgement) -> Judgement:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_code
-from probant.checks.actions.descriptions import check_description
+from probant.checks.actions.descriptions import check_description, needed_sign
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, worst
@@ -162,6 +162,12 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
 def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
     if clause.verb in ("edit", "untouched") and clause.has("name") and not clause.has("word", "path"):
         return _names_left_alone(clause.texts("name"), history)
+    signs = [needed_sign(word) for word in clause.texts("word")]
+    if signs and all(signs) and not clause.has("name", "path", "tests"):
+        touched = "\n".join(line for e in history.edits for line in (e.path, *e.added, *e.removed))
+        is_known = history.records and not history.partial and all(e.known for e in history.edits if e.stands)
+        is_clear = is_known and not any(re.search(sign, touched) for sign in signs)
+        return Finding(Verdict.SUPPORTED, Message("action.left_alone"), history.last_proof) if is_clear else None
     if clause.has("word", "name") or clause.verb == "fix" or (clause.verb == "remove" and not clause.has("files")):
         return None
     made = [edit for edit in history.edits if edit.stands and not edit.path.startswith("/tmp/")]

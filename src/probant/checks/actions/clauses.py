@@ -19,7 +19,7 @@ from probant.checks.actions.tokens import (
     tagged,
 )
 from probant.claims import Claim
-from probant.reports.grammar import has_verb
+from probant.reports.grammar import ASKS, has_verb
 
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave"
@@ -27,7 +27,7 @@ _PAST = re.compile(
 )
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
 _REPORTS = re.compile(
-    r"(?i)\b(?:here|voici|what I|recap\w*|résumé|summary|compte rendu|status|results?|outcome|validation|final"
+    r"(?i)\b(?:here|voici|what|ce qu\w+|recap\w*|résumé|summary|compte rendu|status|results?|outcome|validation|final"
     r"|conclusion|changelog|docs?|step|étape|finished|terminé|v[ée]rifi\w+)\b"
 )
 _IT = re.compile(r"(?i)\bit\b|\bl['’]ai\b")
@@ -115,6 +115,8 @@ def _is_lead_in(pieces: Sequence[Clause], claim: Claim) -> bool:
     if len(pieces) < 2 or pieces[1].joint != "label":
         return False
     first = pieces[0]
+    if first.text not in claim.text and ASKS.match(first.text) and not first.has(*SUBJECTS, "path", "name", "not"):
+        return first.verb not in ("add", "create", "remove") and not first.has(*OUTCOMES)
     if first.text not in claim.text and has_verb(first.text) and not first.has("me"):
         counts = all(map(str.isalpha, first.texts("number")))
         return counts and {token.tag for token in first.tokens} <= {"word", "filler", "been", "number", "path"}

@@ -68,7 +68,7 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(_attempt(e)) for word in absent)]
         is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(_sign, absent)))
-        is_missing = is_missing or any(_sign(word) in NEEDED_SIGNS for word in absent)
+        is_missing = is_missing or any(map(needed_sign, absent))
         if failed:
             findings.append(_failed(failed[-1], certain=False))
         elif is_missing or (clause.verb == "remove" and not diff.removed):
@@ -224,6 +224,11 @@ def _attempt(edit: Edit) -> str:
 def _failed(edit: Edit, certain: bool) -> Finding:
     reason = Message("action.edit_failed", path=edit.path, step=edit.record.number)
     return Finding(Verdict.CONTRADICTED, reason, [edit.proof], certain)
+
+
+def needed_sign(word: str) -> str:
+    """The pattern of a word that names a kind of file, such as "changelog". Empty for any other."""
+    return sign if (sign := _sign(in_english(word))) and sign in NEEDED_SIGNS else ""
 
 
 @cache

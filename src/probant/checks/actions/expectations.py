@@ -53,7 +53,9 @@ def expectation_of(clause: Clause) -> Expectation:
             _note(said, last, None, True, clause)
         elif token.tag == "not":
             negated = True
-            if token.text.lower() in ("nothing", "rien") and not clause.has(*OUTCOMES, "word", "tests", "me"):
+            if token.text.lower() in ("nothing", "rien") and not clause.has(
+                *OUTCOMES, "tests", "me", *["word"] * (not clause.has("tool"))
+            ):
                 said.outcome = "passed"
         elif token.tag in OUTCOMES and not _takes_object(token, following):
             last = _COUNT_OF.get(token.tag, token.tag)

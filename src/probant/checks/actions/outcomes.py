@@ -196,7 +196,9 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
     )
     if only_comments and run.status == "passed":
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
-    return Finding(Verdict.UNSUPPORTED, reason, run.proofs, any(e.path for e in later) and said.outcome != "failed")
+    # Data may or may not be what the code reads.
+    is_sure = any(not is_prose(e.path, "") for e in later) and said.outcome != "failed"
+    return Finding(Verdict.UNSUPPORTED, reason, run.proofs, is_sure)
 
 
 def _not_run(reading: Reading, subject: _Subject, started: Sequence[Run]) -> Finding:

@@ -75,7 +75,11 @@ def result_of(reading: Reading, run: Run) -> Finding:
     """Every part must hold: the outcome, the counts, the tests that are named."""
     said = reading.said
     if said and run.status in ("cut", "masked", "empty"):
-        verdict = Verdict.UNCERTAIN if run.status == "cut" else Verdict.UNSUPPORTED
+        listed = [name for name, _ in run.named("passing") + run.named("failing")]
+        if reading.names and not said.counts and set(reading.names) <= set(listed):
+            return worst(_named(reading, run, name) for name in reading.names)
+        is_open = run.status == "cut" or (run.status == "masked" and said.outcome == "failed")
+        verdict = Verdict.UNCERTAIN if is_open else Verdict.UNSUPPORTED
         return Finding(verdict, Message(f"action.{run.status}", command=run.label), run.proofs)
     is_named = bool(reading.names and said) and run.runner.check == "tests" and not reading.is_aimed_at(run)
     is_named |= bool(reading.names and said.outcome == "failed" and run.named("failing"))

@@ -127,7 +127,7 @@ UNKNOWN["tests"] = replace(
     UNKNOWN["tests"],
     summary=rf"(?i:.{{0,60}}?(?:{_RATIO}|\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b"
     r"|\b(?:tests|passed|failed|failures)[:=] *\d).*)",
-    passing=r"(?!.*# (?:SKIP|TODO))(?:ok \d+ (?:- )?|PASS(?:ED)?:? +)(.+)",
+    passing=r"(?!.*# (?:SKIP|TODO))(?:ok \d+ (?:- )?|PASS(?:ED)?:? +(?!\S+\.\w+)| *[✓✔] )(.+)",
     failing=r"(?:not ok \d+ (?:- )?|FAIL(?:ED)?:? +|# +Failed test (?='))(.+)",
 )
 
@@ -191,7 +191,8 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
             counts[next(name for name in _COUNTED if count[name])] += int(count["n"])
     if "remaining" in counts:
         counts["errors"] = counts.pop("remaining")
-    if runner.check == "tests" and (found or good or bad):
+    is_listed = not runner.name and lines_like(runner.passing, output) and not re.search("[✓✔]", output)
+    if runner.check == "tests" and (found or good or bad or is_listed):
         _complete(counts, runner, output, bool(found))
     elif not found and (good or bad):
         counts["errors"] = sum("could not compile" not in line[0] for line in bad)

@@ -21,6 +21,7 @@ _NO_EFFECT = re.compile(
     r"(?i)\.(?:md|mdx|rst|adoc|log|out|png|jpe?g|svg|pdf|patch|diff|bak|orig|tmp|pyc)$|^/(?:tmp|var/tmp|dev)/[^/]*$"
     r"|(?:^|/)(?:\.github|\.git\w*|__pycache__|\.\w+_cache|\.coverage)(?:/|$)|^(?:docs?|coverage|dist|build|target)(?:/|$)"
     r"|(?:^|/)(?:readme|changelog|changes|licen[cs]e|notes|todo|authors)(?:\.txt)?$"
+    r"|^(?!requirements|constraints|cmakelists)[^/]*(?:scratch|te?mp|notes|out(?:put)?|debug|log)[^/]*\.txt$"
 )
 _CALLS_TSC = re.compile(r"(?m)^[>$] .*\btsc\b")
 _COMPILING = ("go", "cargo", "maven", "gradle")
