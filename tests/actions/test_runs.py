@@ -12,8 +12,10 @@ from probant.auditing import audit_events
 from probant.auditing.faults import certain_faults
 from probant.checks.actions.history import History
 from probant.checks.actions.timeline import Runs
+from probant.llm.chat import ToolCall
 from probant.pipeline import Checker
 from probant.settings import Settings
+from probant.transcripts.events import Speech, Step
 
 SAMPLES = tomllib.loads(Path(__file__).with_name("outputs.toml").read_text(encoding="utf-8"))
 PASSES = "9 passed in 0.1s\n"
@@ -226,3 +228,11 @@ def test_the_one_telling_line_of_a_long_run_is_found():
     with Checker(Settings(reviewer="none")) as checker:
         (claim,) = audit_events(events, checker, report="The gateway listens on port 8443.").claims
     assert (claim.verdict, claim.evidence[0].source) == ("supported", "step 1")
+
+
+def test_a_file_given_to_a_tool_of_no_known_kind_was_not_invented():
+    call = ToolCall(id="c1", name="count", arguments='{"path": "data.txt"}')
+    events = run(Speech(text="", calls=(call,)), Step(call_id="c1", tool="count", output="8"))
+    with Checker(Settings(reviewer="none")) as checker:
+        given, other = audit_events(events, checker, report="data.txt has 8 words.\n\nb.txt has 8 words.").claims
+    assert (given.code != "never_seen", other.code) == (True, "never_seen")

@@ -16,7 +16,7 @@ _LEAST_NUMBER = 10
 """A smaller one is often the author's own count of what they saw."""
 
 
-def absent_from(sources: Iterable[Source], clause: Clause) -> Token | None:
+def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> Token | None:
     """The first that stands in none of the sources."""
     texts = [text for source in sources for text in (source.id, source.text)]
     if re.search(r"100\s?%", clause.text) and clause.has("word") and not any(map(_WHOLE.search, texts)):
@@ -26,7 +26,7 @@ def absent_from(sources: Iterable[Source], clause: Clause) -> Token | None:
         fits = holds if token.tag == "name" else _begins
         if spellings and not any(fits(text, spelling) for spelling in spellings for text in texts):
             return token
-    return _unwitnessed(texts, clause)
+    return _unwitnessed(texts, clause, statement)
 
 
 def _begins(text: str, value: str) -> bool:
@@ -35,7 +35,7 @@ def _begins(text: str, value: str) -> bool:
     return value in text and bool(re.search(rf"(?<![\w.]){re.escape(value)}{end}", text))
 
 
-def _unwitnessed(texts: list[str], clause: Clause) -> Token | None:
+def _unwitnessed(texts: list[str], clause: Clause, statement: str) -> Token | None:
     """A result of something that no step so much as names, as in "the fuzzer found nothing"."""
     is_measured = any("%" in text for text in clause.texts("all")) or bool(re.search(r"\d\s?%", clause.text))
     is_seen = clause.has("passes", "ran") and not clause.has("not")
@@ -45,7 +45,11 @@ def _unwitnessed(texts: list[str], clause: Clause) -> Token | None:
     is_anchored = clause.has("name", "path", "quote", "general", "opinion", *SUBJECTS)
     if not words or is_anchored or not (is_measured or is_seen or is_clear):
         return None
-    roots = {term for token in words for term in terms(f"{token.text} {in_english(token.text)}")}
+    # In "Coverage: 90% of lines", the title is what was measured.
+    title = re.findall(r"^\w+(?=\s?:)", statement)
+    roots = {
+        term for word in (*title, *(token.text for token in words)) for term in terms(f"{word} {in_english(word)}")
+    }
     # A short one, such as "ci", is part of too many other words.
     pattern = re.compile("|".join(rf"\b{root}\b" if len(root) < 3 else root for root in map(re.escape, roots)))
     return None if any(pattern.search(text.lower()) for text in texts) else words[0]

@@ -106,15 +106,15 @@ class Auditor:
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"), probability=None)
         if judgement.verdict.flagged and not finding:
             return judgement
-        objections = (self._objection(judgement, clause, library, bool(finding)) for clause in clauses)
+        objections = (self._objection(judgement, claim.statement, clause, library, bool(finding)) for clause in clauses)
         return next(filter(None, objections), None) or (judgement if finding else _unless_baseless(judgement))
 
     def _objection(
-        self, judgement: Judgement, clause: Clause, library: Library, is_borne_out: bool
+        self, judgement: Judgement, statement: str, clause: Clause, library: Library, is_borne_out: bool
     ) -> Judgement | None:
         """A small model passes too much that merely sounds like the evidence."""
         # The values of an edit or a run that holds were already compared with it.
-        if not (is_borne_out and clause.verb) and (absent := absent_from(library, clause)):
+        if not (is_borne_out and clause.verb) and (absent := absent_from(library, clause, statement)):
             if judgement.verdict is not Verdict.SUPPORTED or (
                 absent.tag == "name" and not self.history.knows(absent.text)
             ):

@@ -13,7 +13,7 @@ from probant.checks.actions.patches import Patch, read_patches
 from probant.checks.actions.records import Proof, Record
 from probant.checks.actions.runners import runners_called
 from probant.checks.actions.shell import Invocation, invocations
-from probant.transcripts.events import Change, Command, Delegation, Event, Lookup, Prompt, Read, Start, Step
+from probant.transcripts.events import Change, Command, Delegation, Event, Lookup, Prompt, Read, Speech, Start, Step
 
 _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # What `grep`, `nl`, `git diff`, `git log` and `git commit` put before a line.
@@ -42,6 +42,8 @@ class History:
         self._own_endings: set[str] = set()
         """A quick way to pass over most lines of a long output."""
         self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._arguments: list[str] = []
+        asked: dict[str, str] = {}
         delegated, heard, number = set(), set(), 0
         for event in events:
             self.partial |= isinstance(event, Start) and bool(event.damaged)
@@ -49,9 +51,13 @@ class History:
                 self.workspace = posixpath.normpath(event.workspace.replace("\\", "/"))
             elif isinstance(event, Prompt) and event.from_user and not event.agent:
                 self.prompts.append(event.text)
+            elif isinstance(event, Speech):
+                asked.update((call.id, call.arguments) for call in event.calls)
             elif isinstance(event, Step):
                 number += 1
                 heard.add(event.agent)
+                if event.action is None and not event.failed and event.call_id in asked:
+                    self._arguments.append(asked[event.call_id])
                 if not isinstance(event.action, Delegation):
                     self._take(Record(number, len(self.prompts), event), agent in ("", event.agent))
                 elif agent in ("", event.agent) and not event.failed:
@@ -75,8 +81,9 @@ class History:
         return any(words in text for text in texts)
 
     def was_given(self, path: str) -> bool:
-        """Whether a command or a prompt names the file."""
-        return any(base_name(path) in text for text in (*self.prompts, *(record.command for record in self.records)))
+        """Whether a command, a call of another tool or a prompt names the file."""
+        texts = (*self.prompts, *self._arguments, *(record.command for record in self.records))
+        return any(base_name(path) in text for text in texts)
 
     def failed_read(self, name: str) -> Record | None:
         return next((record for path, record in self.unreadable.items() if is_named(path, name)), None)
