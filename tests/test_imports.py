@@ -81,4 +81,5 @@ def test_the_dependencies_are_exactly_what_the_package_imports(imports):
     from_extras = {"distributed", "pyarrow"}
     outside = set().union(*imports.values()) - sys.stdlib_module_names - from_extras - {"probant"}
     providers = packages_distributions()
-    assert {normal(providers[name][0]) for name in outside} == set(map(normal, project["dependencies"]))
+    everywhere = {normal(requirement) for requirement in project["dependencies"] if ";" not in requirement}
+    assert {normal(providers[name][0]) for name in outside} == everywhere
