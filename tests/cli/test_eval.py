@@ -62,3 +62,9 @@ def test_labels_that_cannot_be_used_fail_the_run_but_not_the_other_files(probant
     assert code == 2
     assert said in err
     assert json.loads(out)["mean"]["balanced_accuracy"] == 1
+
+
+def test_a_format_that_scores_do_not_have_is_refused(probant):
+    code, out, err = probant("eval easy --reviewer none --format html")
+    assert (code, out) == (2, "")
+    assert "text, json" in err

@@ -26,6 +26,8 @@ def evaluate(
 
     if not cases:
         raise ProbantError(Message("cli.missing", name="CASES", command="eval"))
+    if options.format not in (None, "text", "json"):
+        raise ProbantError(Message("cli.bad_choice", name="--format", value=options.format, choices="text, json"))
     settings = options.settings()
     # A mistyped last name should not cost the time of all the files before it. A pipe can be opened only once.
     for path in cases:
