@@ -134,8 +134,8 @@ def documents(folder: Path, pages: int) -> Iterator[Timing]:
 
 FEATURES: dict[Callable[[Path, int], Iterator[Timing]], tuple[int, ...]] = {
     start: (0,),
-    report_by_model: (1, 8),
-    cases_by_model: (1, 8),
+    report_by_model: (1, 6),
+    cases_by_model: (1, 6),
     without_model: (1, 200),
     llm_reviewer: (1, 50),
     agent: (2, 100),

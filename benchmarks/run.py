@@ -21,7 +21,7 @@ from scale import run_batch
 from throughput import draw
 
 COLD_CLAIMS = 6
-SCALING_CLAIMS = 24
+SCALING_CLAIMS = 20
 """From each labelled file."""
 
 
