@@ -12,6 +12,9 @@ from probant.claims import Citation, Span
 
 Tier = Literal["program", "local", "llm", "person"]
 
+CUT_SHORT = 4
+"""The exit code of a run that did not finish its report."""
+
 
 class Verdict(StrEnum):
     """What the checks made of a claim."""

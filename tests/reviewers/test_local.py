@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import probant
 from probant.nli import load_model
+from probant.parts import pieces
 from probant.reviewers.calibration import calibration_for
-from probant.reviewers.parts import pieces
 
 FERRY = {"s1": "The ferry leaves Oban every morning. It carries cars and lorries. The crossing is free for children."}
 

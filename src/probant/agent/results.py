@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from probant.auditing.tally import Count
-from probant.results import CheckedClaim, Result, Usage
+from probant.results import CUT_SHORT, CheckedClaim, Result, Usage
 from probant.transcripts.events import Ending, Event, Speech
-
-CUT_SHORT = 4
 
 
 class ExecutorReport(Struct, kw_only=True):

@@ -10,12 +10,10 @@ from probant.decoding import well_formed
 from probant.errors import ProbantError
 from probant.messages import Message
 from probant.pipeline import Checker
-from probant.results import Result, summarise
+from probant.results import CUT_SHORT, Result, summarise
 from probant.settings import CheckOptions, settings_from
 from probant.transcripts import ending, final_report, read_transcript
 from probant.transcripts.events import Ending, Event, Start
-
-CUT_SHORT = 4
 
 
 class Audit(Result, kw_only=True):

@@ -9,10 +9,12 @@ from probant.checks.values import FigureCheck, check_figures
 from probant.checks.wording import is_altered, missing_long_words, missing_names, missing_quotations
 from probant.judgement import Judgement
 from probant.messages import Message
+from probant.parts import pieces
 from probant.results import Verdict
-from probant.sources.retrieval import Excerpt, Region, Search
+from probant.sources.retrieval import EVIDENCE_SIZE, Excerpt, Region, Search
 
 _LISTED = 6
+_LONGEST_PIECE = 800
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Findings:
 
     statement: str
     regions: Sequence[Region]
+    budget: int = EVIDENCE_SIZE
 
     @cached_property
     def search(self) -> Search:
@@ -29,11 +32,13 @@ class Findings:
     @cached_property
     def evidence(self) -> list[Excerpt]:
         """The passages to review, the most telling first."""
-        return self.search.evidence()
+        return self.search.evidence(self.budget)
 
     @cached_property
     def figures(self) -> list[FigureCheck]:
-        return check_figures(self.statement, self.search, self.evidence)
+        # Each figure is weighed against the others, so a very long statement is taken a piece at a time.
+        statements = pieces(self.statement, lambda text: len(text) <= _LONGEST_PIECE)
+        return [check for statement in statements for check in check_figures(statement, self.search, self.evidence)]
 
     @cached_property
     def missing_names(self) -> list[str]:

@@ -52,7 +52,7 @@ def digit_readings(digits: str, english: bool | None) -> list[tuple[float, float
 
 def word_value(words: str) -> float | None:
     """The value of "twelve hundred" or « quatre-vingt-dix », or None if the words are not one number."""
-    words = re.sub(r"^a ", "one ", words.lower())
+    words = re.sub(r"^a ", "one ", words.lower()).replace(" and ", " ")
     for language in ("en", "fr"):
         try:
             return float(text2num(words, language))

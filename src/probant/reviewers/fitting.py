@@ -17,10 +17,12 @@ FALSE_CLAIMS_PASSED = 0.15
 TRUE_CLAIMS_FLAGGED = 0.10
 
 _FEATURES: tuple[Feature, ...] = get_args(Feature)
-_IN_FAVOUR = ("entailment", "coverage", "figure_derived")
+_IN_FAVOUR = ("entailment", "coverage", "figure_derived", "figures_match")
 """The other features can only speak against a claim, whatever chance makes of a few cases."""
 _SHRINKAGE = 30.0
 """The precise hints fire on few labelled claims, too few to overturn their prior weight by themselves."""
+_MARGIN = 0.02
+"""Cuts that just meet the limits on the fitted claims would miss them half of the time on others."""
 _LEAST_DOUBT = 0.05
 """Between the cuts and one half, so that a coin's toss is never a verdict."""
 
@@ -68,8 +70,8 @@ def with_cuts(calibration: Calibration, sets: Sequence[Sequence[Example]]) -> Ca
     cuts = (np.arange(101) / 100).tolist()
     flagged = {cut: np.mean([(own < cut).mean() for own in true]) for cut in cuts if cut <= 0.5 - _LEAST_DOUBT}
     passed = {cut: max((own >= cut).mean() for own in false) for cut in cuts if cut >= 0.5 + _LEAST_DOUBT}
-    low = [cut for cut, share in flagged.items() if share <= TRUE_CLAIMS_FLAGGED]
-    high = [cut for cut, share in passed.items() if share <= FALSE_CLAIMS_PASSED]
+    low = [cut for cut, share in flagged.items() if share <= TRUE_CLAIMS_FLAGGED - _MARGIN]
+    high = [cut for cut, share in passed.items() if share <= FALSE_CLAIMS_PASSED - _MARGIN]
     fitted = replace(calibration, flag_below=max(low), pass_from=min(high, default=1.0), version="")
     return replace(fitted, version=hashlib.sha256(repr(fitted).encode()).hexdigest()[:8])
 

@@ -7,13 +7,14 @@ from probant.judgement import Judgement
 from probant.messages import Message
 from probant.nli import NliModel
 from probant.nli.model import InferenceError
+from probant.parts import clauses, pieces
 from probant.results import Verdict
 from probant.reviewers.calibration import Calibration
-from probant.reviewers.parts import clauses, pieces
 from probant.reviewers.reading import STATEMENT_TOKENS, Reading, first_look, has_at_most, second_look
 
 _WELL_COVERED = 0.6
 """A clause with this share of its words in the evidence is not read by itself."""
+_CLAUSE_EVIDENCE = 60
 _QUOTED_CHARACTERS = 200
 
 
@@ -85,7 +86,8 @@ def _weakest_clause(findings: Findings) -> Findings | None:
     parts = clauses(findings.statement)
     coverage = {part: findings.search.coverage(findings.evidence, part) for part in parts}
     weakest = min(parts, key=coverage.__getitem__)
-    return Findings(weakest, findings.regions) if len(parts) > 1 and coverage[weakest] < _WELL_COVERED else None
+    is_doubtful = len(parts) > 1 and coverage[weakest] < _WELL_COVERED
+    return Findings(weakest, findings.regions, _CLAUSE_EVIDENCE) if is_doubtful else None
 
 
 def _naming(part: str) -> Message:

@@ -8,7 +8,7 @@ from typing import Literal
 from probant.checks.findings import Findings
 from probant.checks.wording import missing_long_words
 from probant.nli import NliModel
-from probant.reviewers.parts import pieces
+from probant.parts import pieces
 from probant.reviewers.premise import premise
 from probant.sources.retrieval import EVIDENCE_SIZE, Excerpt
 
@@ -20,6 +20,7 @@ Feature = Literal[
     "other_value",
     "figure_misplaced",
     "figure_derived",
+    "figures_match",
     "name_absent",
     "quotation_altered",
 ]
@@ -63,6 +64,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
     premises = pieces(premise(findings, evidence), lambda text: has_at_most(room, text, model))
     entailment, neutral, contradiction = max((model.logits(text, findings.statement) for text in premises), key=_odds)
     missing, long_words = missing_long_words(findings.statement, findings.search)
+    firm = [check for check in findings.figures if not check.figure.weak]
     features: dict[Feature, float] = {
         "entailment": _odds((entailment, neutral, contradiction)),
         "coverage": findings.search.coverage(evidence),
@@ -71,6 +73,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
         "other_value": any(check.rival and check.absent for check in findings.figures),
         "figure_misplaced": any(check.rival and not check.absent for check in findings.figures),
         "figure_derived": any(check.derivation and check.derivation.telling for check in findings.figures),
+        "figures_match": bool(firm) and all(check.match and not check.rival for check in firm),
         "name_absent": bool(findings.missing_names),
         "quotation_altered": findings.has_altered_quotation,
     }

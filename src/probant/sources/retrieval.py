@@ -24,6 +24,7 @@ _CONTENDERS = 40
 _MOST_HOLDERS = 2000
 _REPEAT_CREDIT = 0.25
 _LEAST_GAIN = 0.08
+_ENOUGH = 0.7
 _PIECE = re.compile(r"[^\W_]{1,12}|\S")
 _DISABLED_CODE = re.compile(
     r"(?:\S+\.\w+: )?(?:#|//|--|;)\s*(?:(?:export|const|let|var|return|await) )?@?[\w.\[\]\"'-]+(?:\s*=[^=]|\(.*\);?$)"
@@ -146,7 +147,9 @@ class Search:
         while contenders and room > 0:
             gain, best = max(((self._gain(e, covered, chosen), e) for e in contenders), key=lambda pair: pair[0])
             first_gain = first_gain or gain
-            if not fills_budget and room < budget / 2 and gain < _LEAST_GAIN * first_gain:
+            adds_nothing = all(covered[term] for term in self._matches.get(best, ()))
+            is_enough = gain < _LEAST_GAIN * first_gain or (adds_nothing and self.coverage(chosen) >= _ENOUGH)
+            if not fills_budget and room < budget * 0.6 and is_enough:
                 break
             for excerpt in (best, *self._background(best)):
                 if excerpt not in chosen and (not chosen or excerpt.size <= room):
