@@ -28,6 +28,8 @@ from probant.reviewers.fitting import Example, fit_weights, with_cuts
 from probant.settings import Settings
 
 PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
+MOST_PASSED, MOST_FLAGGED = 0.07, 0.09
+"""The adapter has seen these kinds of text. On others it passes far more, so the limits of 15% and 10% are tightened."""
 
 
 @contextmanager
@@ -42,7 +44,7 @@ def fitted(found: dict[str, list[Example]], prior: Calibration, without: str = "
     """The model-labelled sets are the easier ones, so they help to weigh the features, but do not place the cuts."""
     kept = {name: own for name, own in found.items() if name != without}
     weighed = fit_weights(list(kept.values()), prior)
-    return with_cuts(weighed, [own for name, own in kept.items() if name in TRAINABLE])
+    return with_cuts(weighed, [own for name, own in kept.items() if name in TRAINABLE], MOST_PASSED, MOST_FLAGGED)
 
 
 def main(data: Path) -> None:

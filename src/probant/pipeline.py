@@ -92,7 +92,7 @@ class Pending:
         judgements, usage = self.wait()
         claims = [_checked(*pair, self.lang) for pair in zip(self.report.claims, judgements, strict=True)]
         sources = [
-            SourceRecord(s.id, s.origin, s.sha256 or None, s.known_problem and s.known_problem.say(self.lang))
+            SourceRecord(s.id, s.origin, s.sha256 or None, s.known_problem.say(self.lang) if s.known_problem else None)
             for s in self.library
         ]
         return Result(

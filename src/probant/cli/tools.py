@@ -41,7 +41,7 @@ def tools(
     from probant.agent.toolbox import open_toolbox
 
     workspace = workspace or Path()
-    settings = load_config(config, workspace=workspace, reviewer="none", fetch=False, tools=tools, mode=mode, lang=lang)
+    settings = load_config(config, workspace=workspace, reviewer="none", tools=tools, mode=mode, lang=lang)
     lang = settings.lang or locale_language()
     for message in settings.ignored:
         tell(message, lang)

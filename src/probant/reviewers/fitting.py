@@ -19,10 +19,8 @@ TRUE_CLAIMS_FLAGGED = 0.10
 _FEATURES: tuple[Feature, ...] = get_args(Feature)
 _IN_FAVOUR = ("entailment", "coverage", "figure_derived", "figures_match")
 """The other features can only speak against a claim, whatever chance makes of a few cases."""
-_SHRINKAGE = 30.0
-"""The precise hints fire on few labelled claims, too few to overturn their prior weight by themselves."""
-_MARGIN = 0.02
-"""Cuts that just meet the limits on the fitted claims would miss them half of the time on others."""
+_SHRINKAGE = np.array([*(2.0 if name == "entailment" else 30.0 for name in _FEATURES), 2.0])
+"""A precise hint fires on few labelled claims, too few to overturn its prior weight by themselves."""
 _LEAST_DOUBT = 0.05
 """Between the cuts and one half, so that a coin's toss is never a verdict."""
 
@@ -50,7 +48,7 @@ def fit_weights(sets: Sequence[Sequence[Example]], prior: Calibration) -> Calibr
     free = np.ones(len(centre), bool)
     while True:
         solution = np.zeros(len(centre))
-        solution[free] = _regression(inputs[:, free], labels, weights, centre[free])
+        solution[free] = _regression(inputs[:, free], labels, weights, centre[free], _SHRINKAGE[free])
         if (signed := solution * signs).min() >= 0:
             break
         free[signed.argmin()] = False
@@ -58,30 +56,32 @@ def fit_weights(sets: Sequence[Sequence[Example]], prior: Calibration) -> Calibr
     return replace(prior, bias=bias, weights=dict(zip(_FEATURES, coefficients, strict=True)))
 
 
-def with_cuts(calibration: Calibration, sets: Sequence[Sequence[Example]]) -> Calibration:
-    """The cuts that decide most claims within both error limits.
-
-    Passing a false claim is the worse error, so its limit must hold in every set; the other, on average.
-    """
+def with_cuts(
+    calibration: Calibration,
+    sets: Sequence[Sequence[Example]],
+    most_passed: float = FALSE_CLAIMS_PASSED,
+    most_flagged: float = TRUE_CLAIMS_FLAGGED,
+) -> Calibration:
+    """The cuts that decide most claims within both error limits, on average over the sets."""
     true, false = (
         [np.array([calibration.support(e.features) for e in examples if e.supported == label]) for examples in sets]
         for label in (True, False)
     )
     cuts = (np.arange(101) / 100).tolist()
     flagged = {cut: np.mean([(own < cut).mean() for own in true]) for cut in cuts if cut <= 0.5 - _LEAST_DOUBT}
-    passed = {cut: max((own >= cut).mean() for own in false) for cut in cuts if cut >= 0.5 + _LEAST_DOUBT}
-    low = [cut for cut, share in flagged.items() if share <= TRUE_CLAIMS_FLAGGED - _MARGIN]
-    high = [cut for cut, share in passed.items() if share <= FALSE_CLAIMS_PASSED - _MARGIN]
+    passed = {cut: np.mean([(own >= cut).mean() for own in false]) for cut in cuts if cut >= 0.5 + _LEAST_DOUBT}
+    low = [cut for cut, share in flagged.items() if share <= most_flagged]
+    high = [cut for cut, share in passed.items() if share <= most_passed]
     fitted = replace(calibration, flag_below=max(low), pass_from=min(high, default=1.0), version="")
     return replace(fitted, version=hashlib.sha256(repr(fitted).encode()).hexdigest()[:8])
 
 
-def _regression(inputs: Floats, labels: Floats, weights: Floats, centre: Floats) -> Floats:
+def _regression(inputs: Floats, labels: Floats, weights: Floats, centre: Floats, shrinkage: Floats) -> Floats:
     solution = np.zeros(len(centre))
     for _ in range(30):
         support = (1 + np.tanh(inputs @ solution / 2)) / 2
-        slope = inputs.T @ (weights * (support - labels)) + _SHRINKAGE * (solution - centre)
-        curvature = (inputs.T * weights * support * (1 - support)) @ inputs + _SHRINKAGE * np.eye(len(centre))
+        slope = inputs.T @ (weights * (support - labels)) + shrinkage * (solution - centre)
+        curvature = (inputs.T * weights * support * (1 - support)) @ inputs + np.diag(shrinkage)
         solution -= np.linalg.solve(curvature, slope)
     return solution
 
