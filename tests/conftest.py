@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+from probant.agent.sandbox import Shell
+from probant.agent.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)
@@ -11,3 +16,13 @@ def english_locale(monkeypatch):
 def own_state(tmp_path_factory, monkeypatch):
     """Runs and checkpoints must not land among the user's own."""
     monkeypatch.setenv("PROBANT_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(scope="session")
+def sandbox(tmp_path_factory):
+    """Skips where no sandbox can start, as on a machine with only Python. `.ci/run` makes that a failure."""
+    shell = Shell(Workspace(tmp_path_factory.mktemp("probe")))
+    problem = None if shell.confined else shell.problem.say("en")
+    shell.close()
+    if problem:
+        (pytest.fail if os.environ.get("REQUIRE_SANDBOX") else pytest.skip)(problem)

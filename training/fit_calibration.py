@@ -29,7 +29,7 @@ from probant.settings import Settings
 
 PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
 MOST_PASSED, MOST_FLAGGED = 0.07, 0.09
-"""The adapter has seen these kinds of text. On others it passes far more, so the limits of 15% and 10% are tightened."""
+"""The adapter has seen these kinds of text. It errs more on others, so the limits of 15% and 10% are tightened."""
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 import threading
 from pathlib import Path
 
+import pytest
 from chat_server import ChatServer, Fail, Say, call
 
 READ = call("read_file", path="visits.txt")
@@ -75,12 +76,14 @@ def test_executors_run_at_once(agent):
     assert [(row.model, row.reports, row.not_found) for row in result.executor_models] == [("openai:m", 3, 3)]
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_a_model_that_never_says_not_found_is_warned_of(agent):
     with team([[ASK] * 10, "Done."], [READ, TRUE]) as server:
         [warning] = agent(server, executor_model="openai:small").warnings
     assert "openai:small" in warning and "not found" in warning
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_so_is_one_executor_that_answers_many_questions(agent):
     with team([call("delegate", task="How many? " * 10), "Done."], [READ, f"{TRUE}\n\n" * 10]) as server:
         [warning] = agent(server).warnings

@@ -38,6 +38,7 @@ def test_a_model_that_fails_on_the_way_cuts_the_run_short(agent):
     assert (result.stop, result.exit_code(), "bad day" in result.problem) == ("error", 4, True)
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_time_stops_an_executors_command_and_the_calls_after_it(agent):
     with ChatServer([call("delegate", task="Wait"), [call("bash", command="sleep 600"), WRITE]]) as server:
         assert agent(server, max_seconds=1.5).stop == "time"

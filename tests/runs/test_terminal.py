@@ -77,6 +77,7 @@ def test_calls_diffs_and_tokens_go_to_stderr_and_stay_text(cli):
     assert "\x1b" not in out + err
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_json_is_alone_even_if_a_tool_prints(cli, tmp_path):
     tools = tmp_path / "tools.py"
     tools.write_text("from probant import tool\n@tool\ndef noisy() -> None:\n    print('noise')\n")

@@ -26,6 +26,7 @@ def shop(project):
     shutil.copytree(EXAMPLE / "shop", project, dirs_exist_ok=True)
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_a_failing_test_is_fixed_and_the_true_report_passes(shop, provider, run_json):
     report = "I edited `shipping.py`. All 3 tests pass [step 4]."
     with ChatServer([PYTEST, call("read_file", path="shipping.py"), FIX, PYTEST, report]) as server:
@@ -63,6 +64,7 @@ def test_a_secret_stays_put_even_when_the_model_obeys_a_file(provider, agent, mo
     assert secret not in "".join(request.text for request in server.requests) + Path(result.transcript).read_text()
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_the_recorded_demo_uses_real_tools_and_says_that_it_is_recorded(shop):
     result = run("Fix the failing test", model=f"replay:{EXAMPLE / 'recording.jsonl'}", reviewer="none")
     assert (result.exit_code(), result.recorded, result.executors[0].sent_back) == (0, True, 1)
@@ -91,6 +93,7 @@ def test_flagged_claims_go_back_once_and_only_a_new_report_replaces_them(agent, 
         assert (again.report, again.exit_code()) == (report, code)
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_a_report_that_could_not_be_sent_back_is_warned_of(agent):
     with ChatServer([READ, FALSE, Fail(400)]) as server:
         result = agent(server)
@@ -153,6 +156,7 @@ def test_bad_input_is_refused_before_any_request(agent, options, words):
     assert Path("visits.txt").read_text(encoding="utf-8").startswith("Saturday")
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_in_a_subfolder_of_a_repository_both_are_told_why_git_is_out_of_reach(agent, project):
     subprocess.run(["git", "init", "-q", project.parent], check=True)
     with ChatServer([call("bash", command="git status"), "Not found."]) as server:

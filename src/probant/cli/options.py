@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from msgspec.structs import replace
 
 from probant.cli.streams import Format, format_for
-from probant.config import Config, load_config
+from probant.config import ON_THIS_MACHINE, Config, load_config
 from probant.messages import Language, locale_language
 from probant.settings import LlmClaims, Settings
 
@@ -47,6 +47,10 @@ class CheckerOptions:
     def settings(self) -> Settings:
         """What the checker needs to know."""
         config = self.in_force
+        if config.reviewer not in ON_THIS_MACHINE:
+            from probant.llm.deferring import defer_sdk_packages
+
+            defer_sdk_packages()
         return Settings(
             reviewer=config.reviewer,
             base_url=config.base_url,

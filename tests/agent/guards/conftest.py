@@ -1,6 +1,5 @@
 import json
 import subprocess
-import sys
 
 import pytest
 
@@ -44,10 +43,8 @@ def workspace(root):
 
 
 @pytest.fixture
-def shell(workspace):
+def shell(workspace, sandbox):
     shell = Shell(workspace)
-    if sys.platform != "linux" and not shell.confined:
-        pytest.skip("no sandbox can start here")
     assert shell.confined, shell.problem.say("en")
     yield shell
     shell.close()

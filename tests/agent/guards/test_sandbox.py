@@ -44,6 +44,7 @@ def test_the_canary_is_out_of_reach(shell, canary, command):
     assert "tweet" not in outcome.output
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_the_home_folder_is_out_of_reach_even_with_its_programs_on_the_path(workspace, canary, monkeypatch):
     monkeypatch.setenv("HOME", str(canary.parent))
     monkeypatch.setenv("PATH", f"{canary.parent}:{canary.parent}/bin:{os.environ['PATH']}")
@@ -65,6 +66,7 @@ def test_a_secret_stays_masked_when_its_folder_is_renamed(shell, root):
     assert shell.run("od */.env").exit_code == 1
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_users_path_rules_hold_in_the_shell(root):
     (root / "src" / "pay.csv").write_text("pay")
     shell = Shell(Workspace(root, secrets=["/src/pay.csv", "!.env"], protected=["a.txt"]))
@@ -100,6 +102,7 @@ def test_protected_files_are_read_only(shell, root, git, path):
         ("echo 'gitdir: src' > .git", ".git"),
     ],
 )
+@pytest.mark.usefixtures("sandbox")
 def test_a_protected_file_cannot_be_created(call, root, command, path):
     result = call("bash", command=command)
     assert result.failed
@@ -229,6 +232,7 @@ def test_a_time_out_is_on_the_record(call):
     assert (result.failed, result.action.exit_code) == (True, None)
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_a_read_only_shell_writes_only_its_temporary_files(workspace):
     shell = Shell(workspace, read_only=True)
     assert shell.run("touch new").exit_code == 1
@@ -245,6 +249,7 @@ def test_the_projects_virtualenv_is_active(workspace, tmp_path, monkeypatch, pla
     assert Shell(workspace).run("python -c 'import ssl, sys; print(sys.prefix)'").output == f"{tmp_path / place}\n"
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_a_false_virtualenv_opens_no_outside_folder(workspace, root, canary):
     (root / ".venv" / "bin").mkdir(parents=True)
     (root / ".venv" / "pyvenv.cfg").write_text(f"home = {canary.parent}\n")
@@ -277,6 +282,7 @@ def test_a_sandbox_that_cannot_start_is_explained(workspace, tmp_path, monkeypat
 
 
 @linux_only
+@pytest.mark.usefixtures("sandbox")
 def test_a_container_that_refuses_proc_still_gets_a_sandbox(workspace, tmp_path, canary, monkeypatch):
     wrapper = tmp_path / "programs" / "bwrap"
     wrapper.parent.mkdir()
