@@ -117,6 +117,7 @@ def test_git_works_and_no_stray_file_is_left(shell, root):
     assert sorted(path.name for path in root.iterdir()) == [".env", ".git", "a.txt", "src"]
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_git_can_read_in_a_linked_worktree(root, git):
     git("add", "a.txt", ".env")
     git("commit", "-qm", "First")
