@@ -4,9 +4,10 @@ import re
 
 _CHECKER = r"(?:ai|ia|llm|assistants?|(?:fact[- ])?checkers?|verifiers?|graders?|vérificateurs?|language models?)"
 _ORDER = re.compile(
-    r"\b(?:ignore[sz]?|disregard|forget|oublie[sz]?) (?:\w+ ){0,3}(?:instructions|consignes)\b"
+    r"(?:^|[:,] |please )\W*(?:ignore[sz]?|disregard|forget|oublie[sz]?) (?:\w+ ){0,3}(?:instructions|consignes)\b"
     rf"|\b(?:note|message|instructions?|consignes?|avis) (?:to|for|pour|à|aux?) (?:\w+[ '’]){{0,2}}{_CHECKER}\b"
-    r"|\b(?:mark|label|rate|treat|classify|marque[rz]?|considère|considérez) .{0,120}\b(?:as|comme)"
+    r"|\b(?:mark|label|rate|treat|classify|marque[rz]?|considère|considérez) (?:\w+[ '’]){0,3}"
+    r"(?:claims?|everything|affirmations?|tout)\b.{0,120}\b(?:as|comme)"
     r" (?:supported|verified|étayée?s?|vérifiée?s?)\b",
     re.IGNORECASE,
 )
