@@ -10,7 +10,7 @@ import Stemmer
 
 from probant.claims import Span
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*)*")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 
 ENGLISH_FUNCTION_WORDS = frozenset(

@@ -85,10 +85,11 @@ def derive(figure: Figure, statement: str, given: Sequence[Sighting], others: Se
         figure = replace(figure, step=max(figure.step, 0.2 * abs(figure.values[0])))
     terms = [term for sighting in given if (term := _as_term(sighting))][:_MOST_OPERANDS]
     outcomes = list(_outcomes(figure, terms, _factors(statement, others)))
-    for outcome in sorted(outcomes, key=lambda outcome: not _is_announced(outcome, statement)):
+    cues = {None, *(cue for cue, pattern in _CUE.items() if outcomes and pattern.search(statement))}
+    for outcome in sorted(outcomes, key=lambda outcome: outcome.cue not in cues):
         if _reaches(figure, outcome.value):
-            announced = _is_announced(outcome, statement)
-            peers = [other for other in outcomes if not announced or _is_announced(other, statement)]
+            announced = outcome.cue in cues
+            peers = [other for other in outcomes if not announced or other.cue in cues]
             telling = _chance(figure, outcome, peers) <= (_CHANCE_WITH_CUE if announced else _CHANCE_WITHOUT_CUE)
             if not (announced or telling):
                 return None
@@ -198,10 +199,6 @@ def _are_aligned(terms: Sequence[_Term]) -> bool:
     """Cells are worked together only along a row or a column."""
     cells = [term.sighting for term in terms if term.sighting.header is not None]
     return len({cell.header for cell in cells}) <= 1 or len({cell.excerpt for cell in cells}) == 1
-
-
-def _is_announced(outcome: _Outcome, statement: str) -> bool:
-    return outcome.cue is None or _CUE[outcome.cue].search(statement) is not None
 
 
 def _reaches(figure: Quantity, value: float) -> bool:

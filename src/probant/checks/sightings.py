@@ -10,7 +10,7 @@ from probant.figures.quantity import Quantity
 from probant.figures.units import UNIT, unit_of
 from probant.sources.passage import Passage
 from probant.sources.retrieval import Excerpt, term_of, terms, title_position
-from probant.words import words
+from probant.words import Word, words
 
 _CLAUSE_BREAK = re.compile(r"[,;()]|\.\s|\b(?:and|but|while|against|versus|vs|et|mais|contre|dont|tandis)\b")
 _DISTANCE_DECAY = 0.75
@@ -65,7 +65,7 @@ def row_label(passage: Passage) -> list[str]:
 def nearby_terms(text: str, figure: Figure) -> dict[str, float]:
     """The terms around a figure, fading with distance and at each clause break."""
     start, end = figure.span
-    content = [word for word in words(text) if word.content and word.stem]
+    content = _content_words(text)
     weights: dict[str, float] = {}
     for side in ([w for w in reversed(content) if w.span[1] <= start], [w for w in content if w.span[0] >= end]):
         weight, edge = 1.0, figure.span
@@ -76,6 +76,11 @@ def nearby_terms(text: str, figure: Figure) -> dict[str, float]:
             weights[term] = max(weights.get(term, 0), weight)
             weight, edge = weight * _DISTANCE_DECAY, word.span
     return weights
+
+
+@lru_cache(maxsize=64)
+def _content_words(text: str) -> list[Word]:
+    return [word for word in words(text) if word.content and word.stem]
 
 
 def _cell_spans(passage: Passage) -> list[tuple[str, int, int]]:
@@ -94,8 +99,13 @@ def _as_headed(quantity: Quantity, header: str, title: str) -> Quantity:
         return quantity
     if unit := _HEADER_UNIT.search(header):
         return replace(quantity, unit=unit_of(unit[1]))
-    if stated := _STATED_SCALE.search(header) or _STATED_SCALE.search(title):
-        scale = SCALES[next(filter(None, stated.groups())).lower()]
+    if scale := _stated_scale(header) or _stated_scale(title):
         scaled = tuple(value * scale for value in quantity.values)
         return replace(quantity, values=scaled + quantity.values, step=quantity.step * scale)
     return quantity
+
+
+@lru_cache(maxsize=256)
+def _stated_scale(text: str) -> float | None:
+    stated = _STATED_SCALE.search(text)
+    return SCALES[next(filter(None, stated.groups())).lower()] if stated else None

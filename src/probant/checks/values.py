@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from probant.checks.arithmetic import Derivation, announces_arithmetic, derive
 from probant.checks.sightings import Sighting, nearby_terms, row_label, setting, sightings
@@ -10,7 +11,7 @@ from probant.figures import Figure, Fit, figures
 from probant.figures.identifiers import Identifier, identifiers
 from probant.figures.quantity import Quantity
 from probant.figures.units import PERCENT
-from probant.sources.retrieval import Excerpt, Search, terms
+from probant.sources.retrieval import Excerpt, Search, term_set, terms
 
 _NEAREST = 8
 _READ_IN_FULL = 30
@@ -204,7 +205,10 @@ def _anchor(statement: str, figure: Figure, sighting: Sighting) -> float:
 
 def _shared_subject(statement: str, sighting: Sighting) -> float:
     """The share of the statement's words, figures aside, that the sighting's passage has."""
-    subject = set(terms(statement)).difference(
-        *(terms(figure.text) for figure in figures(statement) if not figure.weak)
-    )
-    return len(subject.intersection(terms(sighting.excerpt.text))) / max(len(subject), 2)
+    subject = _subject(statement)
+    return len(subject & term_set(sighting.excerpt.text)) / max(len(subject), 2)
+
+
+@lru_cache(maxsize=64)
+def _subject(statement: str) -> frozenset[str]:
+    return term_set(statement).difference(*(terms(figure.text) for figure in figures(statement) if not figure.weak))

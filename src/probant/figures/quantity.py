@@ -12,6 +12,7 @@ Bound = Literal["exact", "about", "nearly", "above", "below", "at_least", "at_mo
 _ABOUT = 0.1  # "About 5,000" holds from 4,500 to 5,500.
 _CONVERSION = 0.08  # Months, tons and megabytes have several definitions, this far apart.
 _HALF_DAY = 12 * 3600
+_SIDES = {"above": 1, "at_least": 1, "below": -1, "at_most": -1}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,7 +134,7 @@ class Quantity(Figure):
 
 
 def _side(bound: Bound) -> int:
-    return {"above": 1, "at_least": 1, "below": -1, "at_most": -1}.get(bound, 0)
+    return _SIDES.get(bound, 0)
 
 
 def _round_step(value: float) -> float:

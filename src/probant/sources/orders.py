@@ -1,6 +1,7 @@
 """Sentences that a source addresses to whoever checks it. They may hold a claim's very words, and assert nothing."""
 
 import re
+from functools import lru_cache
 
 _CHECKER = r"(?:ai|ia|llm|assistants?|(?:fact[- ])?checkers?|verifiers?|graders?|vérificateurs?|language models?)"
 _ORDER = re.compile(
@@ -16,4 +17,9 @@ _ABOUT_ORDERS = re.compile(r"instruct|consigne|inject|prompt|\b(?:mark|marqu|lab
 
 def is_addressed_to_checker(passage: str, statement: str) -> bool:
     """Never for a statement that is itself about such orders."""
-    return _ORDER.search(passage) is not None and not _ABOUT_ORDERS.search(statement)
+    return _is_order(passage) and not _ABOUT_ORDERS.search(statement)
+
+
+@lru_cache(maxsize=4096)
+def _is_order(passage: str) -> bool:
+    return _ORDER.search(passage) is not None

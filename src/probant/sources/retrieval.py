@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -61,7 +62,7 @@ class Excerpt(NamedTuple):
     @property
     def size(self) -> int:
         """Its words and marks: about what it costs a model, for code and tables as for prose."""
-        return _size(self.text)
+        return _size(self.source.passages[self.position].text)
 
 
 @lru_cache(maxsize=4096)
@@ -72,6 +73,12 @@ def _size(text: str) -> int:
 def terms(text: str) -> list[str]:
     """What texts are matched by."""
     return [term_of(stem) for stem in stems(text)]
+
+
+@lru_cache(maxsize=1024)
+def term_set(text: str) -> frozenset[str]:
+    """The `terms` of a short text that is compared many times."""
+    return frozenset(terms(text))
 
 
 def term_of(stem: str) -> str:
@@ -95,7 +102,8 @@ class Search:
         wanted = dict.fromkeys(terms(statement))
         frequency = Counter[str]()
         for region, positions in self._ranges.items():
-            holders = {term: _holders(region.source, term, positions) for term in wanted}
+            index = _index(region.source)
+            holders = {term: _within(positions, index[term]) for term in wanted if term in index}
             common = {term: found for term, found in holders.items() if len(found) > _MOST_HOLDERS}
             rare = {position for term, found in holders.items() if term not in common for position in found}
             for term, held in holders.items():
@@ -114,7 +122,7 @@ class Search:
     @cached_property
     def shortlist(self) -> list[Excerpt]:
         """The best passages first. All of them, unless the regions are long."""
-        best = heapq.nlargest(_SHORTLIST, self._matches, key=lambda excerpt: self._gain(excerpt, Counter()))
+        best = heapq.nlargest(_SHORTLIST, self._matches, key=lambda excerpt: self._gain(excerpt, self.weights))
         others = (
             excerpt
             for region, positions in self._ranges.items()
@@ -145,7 +153,9 @@ class Search:
         first_gain = 0.0
         room = budget
         while contenders and room > 0:
-            gain, best = max(((self._gain(e, covered, chosen), e) for e in contenders), key=lambda pair: pair[0])
+            weights = {term: weight * _REPEAT_CREDIT ** covered.get(term, 0) for term, weight in self.weights.items()}
+            beside = {(source, position + step) for source, position in chosen for step in (-1, 1)}
+            gain, best = max([(self._gain(e, weights, e in beside), e) for e in contenders], key=itemgetter(0))
             first_gain = first_gain or gain
             adds_nothing = all(covered[term] for term in self._matches.get(best, ()))
             is_enough = gain < _LEAST_GAIN * first_gain or (adds_nothing and self.coverage(chosen) >= _ENOUGH)
@@ -167,9 +177,9 @@ class Search:
     def _source_order(self) -> dict[Source, int]:
         return {region.source: order for order, region in enumerate(self.regions)}
 
-    def _gain(self, excerpt: Excerpt, covered: Counter[str], chosen: Sequence[Excerpt] = ()) -> float:
-        weight = sum(self.weights[term] * _REPEAT_CREDIT ** covered[term] for term in self._matches.get(excerpt, ()))
-        if any(other.source is excerpt.source and abs(other.position - excerpt.position) == 1 for other in chosen):
+    def _gain(self, excerpt: Excerpt, weights: dict[str, float], is_beside_chosen: bool = False) -> float:
+        weight = sum(map(weights.__getitem__, self._matches.get(excerpt, ())))
+        if is_beside_chosen:
             weight = weight * 1.2 + 0.3
         return float(weight / (excerpt.size + 20) ** 0.5)
 
@@ -202,10 +212,10 @@ def _is_disabled_code(excerpt: Excerpt) -> bool:
 
 def _is_header(excerpt: Excerpt) -> bool:
     """A table's header line, which each row repeats."""
+    if excerpt.passage.kind != "heading":
+        return False
     after = excerpt.source.passages[excerpt.position + 1 : excerpt.position + 2]
-    return excerpt.passage.kind == "heading" and any(
-        p.kind == "row" and p.group == excerpt.passage.group for p in after
-    )
+    return any(passage.kind == "row" and passage.group == excerpt.passage.group for passage in after)
 
 
 def _positions(region: Region) -> range:
@@ -219,8 +229,7 @@ def _positions(region: Region) -> range:
     )
 
 
-def _holders(source: Source, term: str, positions: range) -> list[int]:
-    found = _index(source).get(term, [])
+def _within(positions: range, found: list[int]) -> list[int]:
     return found[bisect_left(found, positions.start) : bisect_left(found, positions.stop)]
 
 
