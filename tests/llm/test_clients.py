@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from chat_server import Call, ChatServer, Fail, Raw, Say, call
 
+from probant.errors import ModelError
 from probant.llm import open_chat
 from probant.llm.chat import ChatError, ChatMessage, ContextFull, Reply, ToolCall, ToolSchema, Unavailable
 
@@ -96,9 +97,13 @@ def test_retries_end():
     assert len(server.requests) == 4
 
 
-def test_a_wait_past_the_deadline_is_not_sat_out():
+@pytest.mark.parametrize(
+    "headers",
+    [{"Retry-After": "3600"}, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, {"retry-after-ms": "3600000"}],
+)
+def test_a_wait_past_the_deadline_is_not_sat_out(headers):
     with pytest.raises(ChatError, match="limiting requests"):
-        ask([Fail(429, headers={"Retry-After": "3600"}), "Hi"], seconds=60)
+        ask([Fail(429, headers=headers), "Hi"], seconds=60)
 
 
 @pytest.mark.parametrize("fault", ["hang", "trickle"])
@@ -121,6 +126,11 @@ def test_the_time_out_covers_the_whole_reply(provider, fault):
         (Fail(403, "sk-secret-123 may not\n\x1b[2Juse this"), Unavailable, "*** may not [2Juse this"),
         (Fail(404, "model: m"), Unavailable, "serves no model “m”"),
         (Fail(429, "insufficient_quota"), Unavailable, "no credit"),
+        (Fail(429, "project_spend_limit_exceeded"), Unavailable, "spending limit"),
+        (Fail(429, "You have reached your API usage limits: your organization"), Unavailable, "spending limit"),
+        (Fail(400, "You have reached your specified API usage limits."), Unavailable, "spending limit"),
+        (Fail(404, "This model is only supported in v1/responses"), Unavailable, "only supported in v1/responses"),
+        (Fail(500, "broken", {"x-should-retry": "false"}), ChatError, "failed (broken)"),
         (Fail(307, headers={"Location": "/v1/messages"}), Unavailable, "redirects"),
         (Fail(400, "m does not support tools"), ChatError, "does not support tools"),
     ],
@@ -244,6 +254,26 @@ def test_arguments_that_are_no_object_are_the_models_mistake_and_not_the_servers
 
 def test_reasoning_left_in_the_text_is_no_part_of_the_reply():
     assert ask(["<think>410?\nNo.</think>\n\n310, in <think>x</think>."])[0].text == "310, in <think>x</think>."
+
+
+def test_a_model_that_may_not_stream_or_reason_with_tools_is_asked_otherwise():
+    refusals = [
+        "Your organization must be verified to stream this model.",
+        "Function tools with reasoning_effort are not supported for m in /v1/chat/completions. "
+        "To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
+    ]
+    whole = Raw(json.dumps({"choices": [{"message": {"content": "Hi"}, "finish_reason": "stop"}]}))
+    reply, requests = ask([*(Fail(400, words) for words in refusals), whole])
+    options = {name: value for name, value in requests[-1].body.items() if name not in ("model", "messages", "tools")}
+    assert (reply.text, options) == ("Hi", {"stream": False, "reasoning_effort": "none"})
+    assert "reasoning_effort" not in requests[0].body
+
+
+@pytest.mark.parametrize(("variable", "value"), [("all_proxy", "socks://127.0.0.1:9"), ("SSL_CERT_FILE", "none.pem")])
+def test_a_network_setting_that_cannot_be_used_is_named(provider, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(ModelError, match=variable.upper()):
+        open_chat(f"{provider}:m", base_url="https://models.invalid")
 
 
 def test_a_server_that_rejects_the_request_for_usage_is_asked_without():

@@ -18,7 +18,9 @@ _CONTEXT_FULL = re.compile(
 _NO_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid) model|\bmodel\b.{0,200}(?:not found|not exist)", re.IGNORECASE
 )
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.IGNORECASE)
+_NO_CREDIT = re.compile(
+    r"insufficient_quota|credit[ _]balance|(?:spend|usage)_limit_(?:exceeded|reached)|API usage limits", re.IGNORECASE
+)
 
 
 @dataclass
@@ -32,13 +34,15 @@ class Failure(Exception):
     """0 for an error that came inside a stream."""
     code: str = ""
     retry_after: float = 0
+    is_final: bool = False
+    """The server says that trying again is useless."""
 
     @property
     def transient(self) -> bool:
         if self.kind != "status":
             return True
         passing = self.status in (0, 408, 409, 429) or self.status >= 500
-        return passing and not self._context_full and not self._says(_NO_CREDIT)
+        return passing and not (self.is_final or self._context_full or self._says(_NO_CREDIT))
 
     def explain(self, endpoint: Endpoint) -> ChatError:
         model, url = endpoint.name, endpoint.address
@@ -61,13 +65,15 @@ class Failure(Exception):
             return Unavailable(Message("llm.forbidden", model=model, variable=endpoint.key_variable, detail=detail))
         if endpoint.provider == "ollama" and self._says(_NO_MODEL):
             return Unavailable(Message("llm.not_pulled", model=endpoint.model))
+        if self.status == 404 and "v1/responses" in self.detail:
+            return Unavailable(Message("llm.rejected", model=model, detail=detail))
         if self.status == 404 or self._says(_NO_MODEL):
             return Unavailable(Message("llm.no_model", model=endpoint.model, url=url))
         if 300 <= self.status < 400:
             return Unavailable(Message("llm.redirected", url=url))
         if self.status == 429:
             return ChatError(Message("llm.rate_limited", model=model, detail=detail))
-        if self.transient:
+        if self.transient or self.status >= 500:
             return ChatError(Message("llm.server_failed", model=model, detail=detail))
         return ChatError(Message("llm.rejected", model=model, detail=detail))
 

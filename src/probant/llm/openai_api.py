@@ -26,6 +26,14 @@ _STOPS: dict[str, Stop] = {
     "model_length": "length",
     "content_filter": "refused",
 }
+_CHANGES: dict[str, dict[str, object]] = {
+    "stream_options": {"stream_options": None},
+    "include_usage": {"stream_options": None},
+    "must be verified to stream": {"stream": False, "stream_options": None},
+    # OpenAI's recent models reason by default, and cannot also call tools on this endpoint.
+    "set reasoning_effort to 'none'": {"reasoning_effort": "none"},
+}
+"""What to change in the request when a refusal has these words. None leaves an option out."""
 _BROKEN_OFF = ("", "error", "abort", "insufficient_system_resource")
 # A server with no parser for it leaves the model's reasoning in the text.
 _REASONING = re.compile(r"\A\s*<think>.*?</think>\s*", re.DOTALL)
@@ -97,7 +105,7 @@ class _LlamaProperties(Struct):
 class OpenAiApi:
     def __init__(self, endpoint: Endpoint, path: str = "") -> None:
         self.endpoint = endpoint
-        self._asks_usage = True
+        self._options: dict[str, Any] = {"stream": True, "stream_options": {"include_usage": True}}
         self._client = openai.OpenAI(
             base_url=endpoint.url + path,
             api_key=endpoint.key or "none",
@@ -131,18 +139,17 @@ class OpenAiApi:
             return _read(sdk.events(stream.response, _END), on_text)
 
     def adapt(self, failure: Failure) -> bool:
-        if rejected := "stream_options" in failure.detail or "include_usage" in failure.detail:
-            self._asks_usage = False
-        return rejected
+        found = [change for words, change in _CHANGES.items() if words in failure.detail]
+        for change in found:
+            self._options = self._options | change
+        return bool(found)
 
     def body(self, request: Request) -> dict[str, Any]:
         system = [{"role": "system", "content": request.system}] if request.system else []
-        body = {"model": self.endpoint.model, "messages": [*system, *_messages(request.messages)], "stream": True}
+        body = {"model": self.endpoint.model, "messages": [*system, *_messages(request.messages)]}
         if request.tools:
             body["tools"] = [{"type": "function", "function": msgspec.structs.asdict(tool)} for tool in request.tools]
-        if self._asks_usage:
-            body["stream_options"] = {"include_usage": True}
-        return body
+        return body | {name: value for name, value in self._options.items() if value is not None}
 
     def probe(self, url: str, shape: type[T], body: object = None, seconds: float = sdk.PROBE_SECONDS) -> T | None:
         """What an optional endpoint says, or None. A real fault is left for the chat request to explain."""

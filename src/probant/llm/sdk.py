@@ -5,15 +5,19 @@ Requests go through each SDK's `post` as ready bytes, and events come back as pl
 """
 
 import json
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
 import httpx2
 import msgspec
 
+from probant.errors import ModelError
 from probant.llm.endpoint import Endpoint
 from probant.llm.failures import Failure
+from probant.messages import Message
 
 T = TypeVar("T")
 
@@ -25,7 +29,12 @@ _DONE = "[DONE]"
 
 def http_client(endpoint: Endpoint) -> httpx2.Client:
     """Follows no redirect, and uses no proxy for loopback: a prompt goes only where the user sent it."""
-    return httpx2.Client(transport=httpx2.HTTPTransport() if endpoint.local else None)
+    try:
+        return httpx2.Client(transport=httpx2.HTTPTransport() if endpoint.local else None)
+    except (ImportError, ValueError, httpx2.InvalidURL) as error:
+        raise ModelError(Message("llm.bad_proxy", model=endpoint.name)) from error
+    except OSError as error:
+        raise ModelError(Message("llm.bad_certificates", model=endpoint.name)) from error
 
 
 def time_limit(seconds: float) -> httpx2.Timeout:
@@ -88,9 +97,20 @@ def _refusal(body: object, response: httpx2.Response | None = None) -> Failure:
     failure = Failure("status", str(body or ""))
     if isinstance(body, dict):
         failure.detail = str(body.get("message") or body.get("detail") or body)
-        failure.code = f"{body.get('code')} {body.get('type')}"
+        failure.code = f"{body.get('code')} {body.get('type')} {body.get('details')}"
     if response is not None and not response.is_success:
         failure.status = response.status_code
-        with suppress(ValueError):
-            failure.retry_after = float(response.headers.get("retry-after", ""))
+        failure.retry_after = _seconds_to_wait(response.headers)
+        failure.is_final = response.headers.get("x-should-retry") == "false"
     return failure
+
+
+def _seconds_to_wait(headers: httpx2.Headers) -> float:
+    """Azure gives milliseconds, and a gateway may give a date."""
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after-ms"]) / 1000
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after"])
+    with suppress(KeyError, ValueError, OverflowError):
+        return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
+    return 0

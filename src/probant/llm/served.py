@@ -40,7 +40,7 @@ class Api(Protocol):
         """One attempt, which raises Failure. Its stream goes on `streams`, so that the caller can hang up."""
 
     def adapt(self, failure: Failure) -> bool:
-        """Do without an optional part of the request that the server rejected. False if it is no such failure."""
+        """Change an optional part of the request that the server rejected. False if it is no such failure."""
 
 
 class ServedChat:
