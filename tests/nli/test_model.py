@@ -62,6 +62,7 @@ def test_a_first_run_without_network_says_so_and_leaves_no_model(tmp_path):
     (tmp_path / "s1.txt").write_text("The shop has shut.", encoding="utf-8")
     environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
     environment |= {"PROBANT_CACHE": str(tmp_path / "cache"), "HF_ENDPOINT": f"http://127.0.0.1:{closed_port}"}
+    environment["HF_HUB_CACHE"] = str(tmp_path / "hub")
     command = [sys.executable, "-m", "probant", "check", "report.md", "s1.txt"]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
