@@ -1,7 +1,7 @@
 """The one flow behind every entry point: a report and its sources in, a result out."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Self
 
@@ -68,7 +68,8 @@ class Checker:
         """Judge a report that is already read. `judge` may put checks of its own before the usual tiers."""
         tiers = Tiers(library, self._reviewers.first, self.settings.require_citations)
         judgements = [self._pool.submit(judge, tiers, claim) for claim in with_antecedents(report.claims)]
-        return Pending(id, report, library, self._reviewers.follow_up(judgements), self.versions, self.settings.lang)
+        reviewed = self._reviewers.follow_up(judgements)
+        return Pending(id, report, library, judgements, reviewed, self.versions, self.settings.lang)
 
     @property
     def versions(self) -> Versions:
@@ -83,9 +84,20 @@ class Pending:
     id: str | int | None
     report: Report
     library: Library
+    judgements: Sequence[Future[Judgement]]
+    """Those of the tiers on this machine."""
     wait: Callable[[], Reviewed]
     versions: Versions
     lang: Language
+
+    def judged(self, seconds: float) -> int:
+        """How many claims are through the tiers on this machine, once all are or `seconds` have passed."""
+        return len(wait(self.judgements, seconds).done)
+
+    def cancel(self) -> None:
+        """Drop the claims that are not begun. There is then no result."""
+        for judgement in self.judgements:
+            judgement.cancel()
 
     def result(self) -> Result:
         """Wait for every claim."""

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import threading
 
 import anyio
 import pytest
@@ -14,6 +15,7 @@ from probant.pipeline import Checker
 from probant.server.folders import Folders
 from probant.server.mcp import create_server
 from probant.settings import Settings
+from probant.tiers import Tiers
 
 SECRET = "The code is 4821."
 
@@ -104,6 +106,38 @@ def test_a_large_folder_does_not_fill_the_reply(allowed):
     sources = call([allowed], report=REPORTS["f"]).structured_content["sources"]
     assert len(sources) == 21
     assert "s1" in [source["id"] for source in sources]
+
+
+def test_a_long_call_reports_progress_and_stops_when_cancelled(monkeypatch):
+    monkeypatch.setattr("probant.server.mcp._PROGRESS_SECONDS", 0.01)
+    monkeypatch.setattr("probant.pipeline.usable_cores", lambda: 1)
+    begun, told, release = [], [], threading.Event()
+
+    def judge(tiers, claim, usual=Tiers.judge):
+        begun.append(claim.text)
+        if len(begun) == 2:
+            release.wait(30)
+        return usual(tiers, claim)
+
+    monkeypatch.setattr(Tiers, "judge", judge)
+
+    async def talk():
+        with Checker(Settings(reviewer="none")) as checker:
+            async with Client(create_server(checker, Folders([]))) as client:
+                with anyio.CancelScope() as scope:
+
+                    async def give_up(progress, total, message):
+                        told.append((progress, total))
+                        scope.cancel()
+
+                    report = "It rained. It snowed. It hailed. It froze."
+                    await client.call_tool("check", {"report": report, "sources": SOURCES}, progress_callback=give_up)
+                await client.list_tools()
+                release.set()
+                return await client.call_tool("check", {"report": "It thawed.", "sources": SOURCES})
+
+    assert not anyio.run(talk).is_error
+    assert (told, begun) == ([(1, 4)], ["It rained.", "It snowed.", "It thawed."])
 
 
 def test_a_missing_folder_is_named_at_the_start(tmp_path, capsys):
