@@ -1,5 +1,7 @@
 """The `probant` command: parses arguments, runs one command, and turns a failure into a sentence and a code."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -42,9 +44,13 @@ BAD_HOOK_INPUT = 1
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, `sys.argv` by default, and return its exit code."""
+    if arguments is None:
+        _collect_seldom()
     tokens = list(sys.argv[1:] if arguments is None else arguments)
     try:
         # The parser takes a fifth of the default hook's time to load, and has nothing to parse.
@@ -64,6 +70,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes standard output once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+
+
+def _collect_seldom() -> None:
+    """In a process of its own. Nearly all that probant loads stays, so looking for cycles in it is wasted."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _run(tokens: list[str]) -> int:

@@ -4,18 +4,19 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, NamedTuple
 
 from probant.decoding import read_text
 from probant.errors import ProbantError
 from probant.messages import Message
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 _NEVER_SOURCES = {".git", ".hg", ".svn", "node_modules", "__pycache__", ".DS_Store"}
 _MAX_GITIGNORE_BYTES = 1_000_000
 
-_Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
+_Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 """Each .gitignore in force with its folder, the nearest first."""
 
 
@@ -82,13 +83,22 @@ def _inherited_rules(root: Path) -> _Rules:
 
 def _rules_of(folder: Path) -> _Rules:
     file = folder / ".gitignore"
+    try:
+        lines = read_text(file, _MAX_GITIGNORE_BYTES).splitlines() if file.is_file() else []
+    except (ProbantError, OSError):
+        return ()
+    return _parsed(folder, lines) if lines else ()
+
+
+def _parsed(folder: Path, lines: list[str]) -> _Rules:
+    from pathspec import GitIgnoreSpec
+
     valid = []
-    with suppress(ProbantError, OSError):
-        for line in read_text(file, _MAX_GITIGNORE_BYTES).splitlines() if file.is_file() else ():
-            # git skips a malformed pattern; pathspec refuses the whole file.
-            with suppress(ValueError):
-                GitIgnoreSpec.from_lines([line])
-                valid.append(line)
+    for line in lines:
+        # git skips a malformed pattern; pathspec refuses the whole file.
+        with suppress(ValueError):
+            GitIgnoreSpec.from_lines([line])
+            valid.append(line)
     return ((folder, GitIgnoreSpec.from_lines(valid)),) if valid else ()
 
 

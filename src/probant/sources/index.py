@@ -59,6 +59,7 @@ class _Index:
         self._sources: dict[str, list[Source]] = defaultdict(list)
         for source in sources:
             self._sources[source.sha256].append(source)
+        self._counts: dict[str, tuple[int, str] | None] = {}
         self._database = sqlite3.connect(file, timeout=_LOCK_SECONDS, check_same_thread=False)
         self.close = finalize(self, self._database.close)
         try:
@@ -70,13 +71,19 @@ class _Index:
             raise
 
     def best(self, statement: str) -> list[Source]:
-        run = self._database.execute
-        counts = [run("SELECT doc, term FROM vocabulary WHERE term = ?", [t]).fetchone() for t in set(terms(statement))]
-        query = " OR ".join(f'"{term}"' for _, term in sorted(filter(None, counts))[:_RAREST_TERMS])
+        counts = filter(None, map(self._counted, set(terms(statement))))
+        query = " OR ".join(f'"{term}"' for _, term in sorted(counts)[:_RAREST_TERMS])
         # With no word in common, any files will do to show that.
         found = (self._holding(query or '""') or list(self._sources))[:_SOURCES_KEPT]
         # A scanned file may hold any statement.
         return [self._sources[sha256][0] for sha256 in dict.fromkeys(found + self._holding(_UNREAD)[:1])]
+
+    def _counted(self, term: str) -> tuple[int, str] | None:
+        """How many stretches hold a term, and the term. SQLite walks them all to tell."""
+        if term not in self._counts:
+            found = self._database.execute("SELECT doc, term FROM vocabulary WHERE term = ?", [term])
+            self._counts[term] = found.fetchone()
+        return self._counts[term]
 
     def _holding(self, query: str) -> list[str]:
         ranked = self._database.execute(

@@ -65,7 +65,8 @@ class Prompt:
 
 def one_line(text: str) -> str:
     """Without line breaks of any kind, control characters or invisible ones."""
-    return "".join(character for character in " ".join(text.split()) if character.isprintable())
+    line = " ".join(text.split())
+    return line if line.isprintable() else "".join(filter(str.isprintable, line))
 
 
 def _inert(text: str) -> str:
