@@ -16,14 +16,24 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from probant.nli.load import ADAPTER, DEFAULT_MODEL, downloaded_folder
 
 
+def adapt(layer: torch.nn.Linear, own: dict[str, torch.Tensor]) -> None:
+    """transformers cannot drop heads and neurons, so their weights are zeroed, which comes to the same."""
+    outputs = own.get("outputs", torch.ones(layer.out_features, dtype=torch.bool))
+    inputs = own.get("inputs", torch.ones(layer.in_features, dtype=torch.bool))
+    layer.weight.data[:, ~inputs] = 0
+    layer.bias.data += own.get("shift", 0)
+    if "up" in own:
+        layer.weight.data[outputs[:, None] & inputs] += (own["up"].float() @ own["down"].float()).flatten()
+
+
 @torch.inference_mode()
 def main(file: Path) -> None:
     checkpoint = downloaded_folder(DEFAULT_MODEL)
     tokenizer = AutoTokenizer.from_pretrained(checkpoint)
     model = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.float32)
-    factors = load_file(ADAPTER)
-    for layer in {name.rpartition(".")[0] for name in factors}:
-        model.get_submodule(layer).weight.data += factors[f"{layer}.up"].float() @ factors[f"{layer}.down"].float()
+    changes = load_file(ADAPTER)
+    for name in {name.rpartition(".")[0] for name in changes}:
+        adapt(model.get_submodule(name), {k.removeprefix(f"{name}."): v for k, v in changes.items()})
     order = [model.config.label2id[label] for label in ("entailment", "neutral", "contradiction")]
     pairs = json.loads(file.read_bytes())
     for pair in pairs:

@@ -1,51 +1,53 @@
-"""Train the local reviewer's adapter, a LoRA, on a processor. Seeded; run it again to resume after a stop.
+"""Train the local reviewer's adapter on a processor: trim the model, then fit a LoRA to what is left.
 
-python training/train_adapter.py DATA WORK    writes WORK/adapter.safetensors
+python training/train_adapter.py DATA WORK    writes WORK/adapter.safetensors; seeded, and resumes if run again
 """
 
 import argparse
 import math
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import torch
+from network import Factors, Network
 from pairs import Pair, training_pairs
-from safetensors.torch import save_file
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from trimming import trimmed
 
+from probant.nli.checkpoint import Architecture, read_weights
+from probant.nli.download import CHECKPOINT_FILES
 from probant.nli.load import DEFAULT_MODEL, downloaded_folder
 
 RANK = 16
-FIRST_LAYER = 4
+FIRST_LAYER = 2
 MATRICES = ("attention.self.value_proj", "attention.output.dense", "intermediate.dense", "output.dense")
-RATE = 6e-4
-BATCH = 8
-BATCHES_PER_STEP = 2
-SMOOTHING = 0.05
-MAX_TOKENS = 384
+RATE = 8e-4
+WARM_UP = 40
+BATCH_TOKENS = 600
+BATCHES_PER_STEP = 4
+TRIMMING_BATCHES = 80
+SMOOTHING = 0.04
+MAX_TOKENS = 320
+
+Batch = list[tuple[list[int], Pair]]
 
 
-class LowRank(torch.nn.Module):
-    """Adds `up @ down` to a frozen layer's weights."""
-
-    def __init__(self, layer: torch.nn.Linear) -> None:
-        super().__init__()
-        self.down = torch.nn.Parameter(torch.randn(RANK, layer.in_features) / math.sqrt(3 * layer.in_features))
-        self.up = torch.nn.Parameter(torch.zeros(layer.out_features, RANK))
-        layer.register_forward_hook(self.add)
-
-    def add(self, layer: torch.nn.Module, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
-        low = inputs[0].flatten(0, -2) @ self.down.T
-        return torch.addmm(output.flatten(0, -2), low, self.up.T).view_as(output)
-
-
-def batches(pairs: list[Pair], tokenizer, rng: random.Random) -> list[list[Pair]]:
-    """Pairs of like length together, so that little is spent on padding."""
-    sized = [(len(tokenizer(pair.premise, pair.claim).input_ids), pair) for pair in pairs]
-    ordered = [pair for size, pair in sorted(sized, key=lambda item: item[0] + 4 * rng.random()) if size <= MAX_TOKENS]
-    groups = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
-    return rng.sample(groups, len(groups))
+def batches(pairs: list[Pair], tokenizer: Tokenizer, rng: random.Random) -> list[Batch]:
+    """Claims on one premise stay together, so that a step learns from what tells them apart."""
+    groups = [list(group) for _, group in groupby(sorted(pairs, key=lambda p: p.premise), lambda p: p.premise)]
+    filled: list[Batch] = [[]]
+    for pair in (pair for group in rng.sample(groups, len(groups)) for pair in group):
+        tokens = tokenizer.encode(pair.premise, pair.claim).ids
+        if len(tokens) <= MAX_TOKENS:
+            if sum(len(own) for own, _ in filled[-1]) + len(tokens) / 2 > BATCH_TOKENS:
+                filled.append([])
+            filled[-1].append((tokens, pair))
+    return filled
 
 
 def loss_of(logits: torch.Tensor, pairs: list[Pair]) -> torch.Tensor:
@@ -57,71 +59,82 @@ def loss_of(logits: torch.Tensor, pairs: list[Pair]) -> torch.Tensor:
         right, wrong = (entailed, denied) if pair.classes == (0,) else (denied, entailed)
         kind = rest[pair.classes[0] - 1] - denied if pair.classes in ((1,), (2,)) else 0
         losses.append(-pair.weight * ((1 - SMOOTHING) * right + SMOOTHING * wrong + 0.2 * kind))
-    return torch.stack(losses).mean()
+    return torch.stack(losses).sum()
+
+
+def new_factors(network: Network) -> Factors:
+    layers = range(FIRST_LAYER, network.shape.layers)
+    factors = {}
+    for name in [f"deberta.encoder.layer.{n}.{matrix}" for n in layers for matrix in MATRICES] + ["pooler.dense"]:
+        outputs, inputs = network.weights(f"{name}.weight").shape
+        factors[f"{name}.down"] = torch.randn(RANK, inputs) / math.sqrt(3 * inputs)
+        factors[f"{name}.up"] = torch.zeros(outputs, RANK)
+    return factors
+
+
+def gradients(network: Network, batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
+    loss = loss_of(network.logits([tokens for tokens, _ in batch]), [pair for _, pair in batch])
+    return loss.item(), torch.autograd.grad(loss, list(network.factors.values()))
+
+
+def train(network: Network, plan: list[Batch], state_file: Path, threads: int) -> None:
+    """Each thread takes a batch of its own, so their number does not change the result."""
+    state = torch.load(state_file) if state_file.exists() else {"step": 0, "factors": new_factors(network)}
+    network.factors = {name: factor.requires_grad_() for name, factor in state["factors"].items()}
+    optimiser = torch.optim.AdamW(network.factors.values(), betas=(0.9, 0.99), weight_decay=0.05, fused=True)
+    if state["step"]:
+        optimiser.load_state_dict(state["optimiser"])
+    gradients(network, plan[0])  # rounds the frozen layers
+
+    steps, pairs = len(plan) // BATCHES_PER_STEP, sum(map(len, plan))
+    print(f"{pairs} pairs in {steps} steps", flush=True)
+    started, losses = time.monotonic(), []
+    with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        for step in range(state["step"] + 1, steps + 1):
+            own = plan[(step - 1) * BATCHES_PER_STEP : step * BATCHES_PER_STEP]
+            totals, found = zip(*pool.map(partial(gradients, network), own), strict=True)
+            losses.append(sum(totals) * steps / pairs)
+            for factor, *parts in zip(network.factors.values(), *found, strict=True):
+                factor.grad = sum(parts) * steps / pairs
+            torch.nn.utils.clip_grad_norm_(network.factors.values(), 1.0)
+            optimiser.param_groups[0]["lr"] = RATE * min(step / WARM_UP, 1 - (step - 1) / steps)
+            optimiser.step()
+            if step % 25 == 0 or step == steps:
+                unfinished = state_file.with_suffix(".part")
+                torch.save({"factors": network.factors, "optimiser": optimiser.state_dict(), "step": step}, unfinished)
+                unfinished.replace(state_file)
+                elapsed = time.monotonic() - started
+                print(f"step {step}/{steps}  loss {sum(losses) / len(losses):.3f}  {elapsed:.0f} s", flush=True)
+                losses.clear()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the sets labelled by people")
     parser.add_argument("work", type=Path, help="where the state and the adapter are written")
-    parser.add_argument("--epochs", type=int, default=1)
+    parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=2, help=f"at most {BATCHES_PER_STEP} are of use")
     options = parser.parse_args()
-    torch.set_num_threads(options.threads)
+    torch.set_num_threads(1)
     torch.manual_seed(options.seed)
     rng = random.Random(options.seed)
 
-    checkpoint = downloaded_folder(DEFAULT_MODEL)
-    tokenizer = AutoTokenizer.from_pretrained(checkpoint)
-    model = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.float32).eval()
-    model.requires_grad_(False)
-    # Only the first token of the last layer reaches the classifier.
-    model.deberta.encoder.layer[-1].attention.output.register_forward_pre_hook(
-        lambda _, xs: tuple(x[:, :1] for x in xs)
-    )
-    layers = range(FIRST_LAYER, model.config.num_hidden_layers)
-    names = [f"deberta.encoder.layer.{n}.{matrix}" for n in layers for matrix in MATRICES] + ["pooler.dense"]
-    adapter = torch.nn.ModuleList(LowRank(model.get_submodule(name)) for name in names)
-    optimiser = torch.optim.AdamW(adapter.parameters(), weight_decay=0.05)
-
+    config, tokenizer_file, weights = (downloaded_folder(DEFAULT_MODEL) / file for file in CHECKPOINT_FILES)
+    shape, tokenizer = Architecture.read(config, DEFAULT_MODEL), Tokenizer.from_file(str(tokenizer_file))
+    tokenizer.no_padding()
     plan = [b for _ in range(options.epochs) for b in batches(training_pairs(options.data, rng), tokenizer, rng)]
-    steps = len(plan) // BATCHES_PER_STEP
-    print(f"{sum(map(len, plan))} pairs in {steps} steps", flush=True)
-    options.work.mkdir(parents=True, exist_ok=True)
-    state_file, done = options.work / "state.pt", 0
-    if state_file.exists():
-        state = torch.load(state_file)
-        adapter.load_state_dict(state["adapter"])
-        optimiser.load_state_dict(state["optimiser"])
-        done = state["step"]
 
-    started, losses = time.monotonic(), []
-    for step in range(done + 1, steps + 1):
-        optimiser.param_groups[0]["lr"] = RATE * min(step / 30, 1 - (step - 1) / steps)
-        for pairs in plan[(step - 1) * BATCHES_PER_STEP : step * BATCHES_PER_STEP]:
-            inputs = tokenizer([p.premise for p in pairs], [p.claim for p in pairs], padding=True, return_tensors="pt")
-            loss = loss_of(model(**inputs).logits, pairs)
-            loss.backward()
-            losses.append(loss.item())
-        torch.nn.utils.clip_grad_norm_(adapter.parameters(), 2.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        if step % 25 == 0 or step == steps:
-            partial = state_file.with_suffix(".part")
-            torch.save({"adapter": adapter.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
-            partial.replace(state_file)
-            tensors = {
-                f"{name}.{side}": tensor.detach().half()
-                for name, low_rank in zip(names, adapter, strict=True)
-                for side, tensor in low_rank.named_parameters()
-            }
-            save_file(tensors, options.work / "adapter.safetensors")
-            print(
-                f"step {step}/{steps}  loss {sum(losses) / len(losses):.3f}  {time.monotonic() - started:.0f} s",
-                flush=True,
-            )
-            losses.clear()
+    options.work.mkdir(parents=True, exist_ok=True)
+    if not (trim := options.work / "trim.safetensors").exists():
+        # One claim a premise, for variety.
+        firsts = [batch[n][0] for batch in plan[: 2 * TRIMMING_BATCHES] for n in (0, -1)]
+        sample = [firsts[start::TRIMMING_BATCHES] for start in range(TRIMMING_BATCHES)]
+        save_file(trimmed(Network(shape, read_weights(weights)), sample), trim)
+    network = Network(shape, read_weights(weights, trim))
+    train(network, plan, options.work / "state.pt", options.threads)
+    factors = {name: factor.detach().half() for name, factor in network.factors.items()}
+    save_file(load_file(trim) | factors, options.work / "adapter.safetensors")
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ class Architecture:
     """What config.json says of a model."""
 
     layers: int
-    heads: int
     width: int
+    head_width: int
     epsilon: float
     max_tokens: int
     buckets: int
@@ -56,15 +56,15 @@ class Architecture:
             max_tokens, max_distance = config["max_position_embeddings"], config.get("max_relative_positions", -1)
             return cls(
                 layers=config["num_hidden_layers"],
-                heads=config["num_attention_heads"],
                 width=config["hidden_size"],
+                head_width=config["hidden_size"] // config["num_attention_heads"],
                 epsilon=config["layer_norm_eps"],
                 max_tokens=max_tokens,
                 buckets=config["position_buckets"],
                 max_distance=max_distance if max_distance > 0 else max_tokens,
                 label_order=_label_order(config.get("id2label", {"0": "LABEL_0", "1": "LABEL_1"}), name),
             )
-        except (OSError, ValueError, KeyError, AttributeError) as error:
+        except (OSError, ValueError, KeyError, AttributeError, TypeError, ZeroDivisionError) as error:
             raise ModelError(Message("model.unreadable", name=name)) from error
 
     def position_rows(self, distances: NDArray[np.integer[Any]]) -> NDArray[np.intp]:
@@ -77,16 +77,26 @@ class Architecture:
 
 
 def read_weights(file: Path, adapter: Path | None = None) -> Weights:
-    """Tensors in float32, with a LoRA merged in; the word embeddings, which are most of the file, in float16."""
-    factors = {name: factor.astype(np.float32) for name, factor in load_file(adapter).items()} if adapter else {}
+    """Tensors in float32, with an adapter applied; the word embeddings, which are most of the file, in float16.
+
+    For a layer, an adapter may give masks of the `outputs` and `inputs` that are kept, a `shift` of the bias, and a
+    LoRA's `up` and `down`.
+    """
+    changes = load_file(adapter) if adapter else {}
 
     def read(name: str) -> Floats:
         # Opened for each tensor, so that the pages read do not add up in memory.
         with safe_open(file, "np") as tensors:
             stored = tensors.get_tensor(name)
-        if f"{(layer := name.removesuffix('.weight'))}.up" in factors:
-            stored = stored + factors[f"{layer}.up"] @ factors[f"{layer}.down"]
-        return np.asarray(stored, np.float16 if name == WORD_EMBEDDINGS else np.float32)
+        layer, _, kind = name.rpartition(".")
+        stored = stored[changes.get(f"{layer}.outputs", ...)]
+        if kind == "bias":
+            stored = stored + changes.get(f"{layer}.shift", 0)
+        else:
+            stored = stored[..., changes.get(f"{layer}.inputs", slice(None))]
+            if f"{layer}.up" in changes:
+                stored = stored + np.matmul(changes[f"{layer}.up"], changes[f"{layer}.down"], dtype=np.float32)
+        return np.ascontiguousarray(stored, np.float16 if name == WORD_EMBEDDINGS else np.float32)
 
     return read
 

@@ -33,12 +33,12 @@ class _Deberta:
     def __init__(self, model: FloatModel, graph: Int8Writer) -> None:
         self.model, self.shape, self.graph, self.op = model, model.architecture, graph, graph.op
         op, longest = self.op, self.shape.max_tokens
-        self.scale = (3 * self.shape.width / self.shape.heads) ** -0.5
+        self.scale = (3 * self.shape.head_width) ** -0.5
         self.length = op("Shape", "input", end=1)
         self.length_less_one = op("Sub", self.length, [1])
         self.offsets = np.arange(1 - longest, longest + 1)
         self.offsets_in_reach = op("Sub", [longest], self.length), op("Add", [longest], self.length)
-        self.row_a_token = op("Concat", [self.shape.heads], self.length, [-1], axis=0)
+        self.row_a_token = op("Concat", [0], self.length, [-1], axis=0)
 
     def write(self) -> None:
         op = self.op
@@ -83,7 +83,7 @@ class _Deberta:
     def heads(self, tokens: Tokens, linear: Linear) -> str:
         """A projection, as [head, token, feature]."""
         projected = self.op("Add", self.graph.product(tokens, linear.weight), linear.bias)
-        return self.op("Transpose", self.op("Reshape", projected, [0, self.shape.heads, -1]), perm=[1, 0, 2])
+        return self.op("Transpose", self.op("Reshape", projected, [0, -1, self.shape.head_width]), perm=[1, 0, 2])
 
     def scores(self, query: str, key: str, layer: str) -> str:
         """[head, query, key]: content to content, content to position and position to content."""

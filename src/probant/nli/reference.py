@@ -62,7 +62,7 @@ class FloatModel:
         return np.asarray(softmax(scores / (3 * features) ** 0.5) @ value).swapaxes(0, 1).reshape(length, -1)
 
     def _heads(self, x: Floats) -> Floats:
-        return x.reshape(len(x), self.architecture.heads, -1).swapaxes(0, 1)
+        return x.reshape(len(x), -1, self.architecture.head_width).swapaxes(0, 1)
 
     def _add_and_norm(self, residual: Floats, x: Floats, block: str) -> Floats:
         return self._norm(residual + self._linear(x, f"{block}.dense"), f"{block}.LayerNorm")
