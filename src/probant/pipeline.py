@@ -11,7 +11,7 @@ from probant.judgement import Judgement
 from probant.messages import Language
 from probant.nli import usable_cores
 from probant.pronouns import with_antecedents
-from probant.reports import ListedClaim, Report, listed_claims, read_report
+from probant.reports import Report
 from probant.results import CheckedClaim, Evidence, Result, SourceRecord, Versions, summarise
 from probant.reviewers.chain import Reviewed, Reviewers
 from probant.settings import Settings
@@ -37,35 +37,10 @@ class Checker:
         self._pool.shutdown(cancel_futures=True)
         self._reviewers.close()
 
-    def check(
-        self,
-        report: str | Sequence[ListedClaim],
-        library: Library,
-        *,
-        id: str | int | None = None,
-        name: str = "report",
-    ) -> Result:
-        """Check a report's text, or a list of claims. `name` stands for the report in an error."""
-        return self.submit(report, library, id=id, name=name).result()
-
-    def submit(
-        self,
-        report: str | Sequence[ListedClaim],
-        library: Library,
-        *,
-        id: str | int | None = None,
-        name: str = "report",
-    ) -> "Pending":
-        """Read the report now, and judge its claims in the background."""
-        parsed = (
-            read_report(report, library.ids, name) if isinstance(report, str) else listed_claims(report, library.ids)
-        )
-        return self.start(parsed, library, id=id)
-
     def start(
         self, report: Report, library: Library, *, id: str | int | None = None, judge: Judge = Tiers.judge
     ) -> "Pending":
-        """Judge a report that is already read. `judge` may put checks of its own before the usual tiers."""
+        """Judge the claims in the background. `judge` may put checks of its own before the usual tiers."""
         tiers = Tiers(library, self._reviewers.first, self.settings.require_citations)
         judgements = [self._pool.submit(judge, tiers, claim) for claim in with_antecedents(report.claims)]
         reviewed = self._reviewers.follow_up(judgements)

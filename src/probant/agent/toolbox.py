@@ -18,6 +18,7 @@ from probant.agent.tool import Tool, ToolError, ToolOutput
 from probant.agent.undo import Checkpoint
 from probant.agent.workspace import Workspace
 from probant.config import Config
+from probant.decoding import well_formed
 from probant.errors import ProbantError
 from probant.llm.chat import ToolCall, ToolSchema
 from probant.messages import Message
@@ -108,8 +109,9 @@ class Toolbox:
             result = ToolOutput(str(error), failed=True)
         except (Exception, SystemExit) as error:
             result = ToolOutput(f"{call.name} failed: {type(error).__name__}: {error}", failed=True)
-        output = _encodable(head_and_tail(result.output, KEPT_LIMIT))
-        shown = _encodable(head_and_tail(result.output if result.shown is None else result.shown, SHOWN_LIMIT))
+        # An undecodable file name holds surrogates, which neither a transcript nor a request can.
+        output = well_formed(head_and_tail(result.output, KEPT_LIMIT))
+        shown = well_formed(head_and_tail(result.output if result.shown is None else result.shown, SHOWN_LIMIT))
         if tool and tool.carries_instructions:
             shown = defused(shown)
         return Step(
@@ -153,8 +155,3 @@ def _by_name(tools: Iterable[Tool]) -> dict[str, Tool]:
         if named.setdefault(tool.schema.name, tool) is not tool:
             raise ProbantError(Message("tool.same_name", tool=tool.name))
     return named
-
-
-def _encodable(text: str) -> str:
-    # An undecodable file name holds surrogates, which neither a transcript nor a request can.
-    return text.encode(errors="replace").decode()
