@@ -3,8 +3,11 @@
 import json
 import math
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+from probant.decoding import well_formed
 
 DESCRIPTION, EMBEDDINGS, GRAPH, TOKENIZER = "model.json", "embeddings.npy", "graph.onnx", "tokenizer.json"
 
@@ -27,20 +30,22 @@ class NliModel:
         self.version: str = description["version"]
         self.max_tokens: int = description["max_tokens"]
         """The longest pair, counting the three tokens that frame it."""
-        self._session = open_session(folder / GRAPH)
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        with ThreadPoolExecutor(1) as other_core:
+            session = other_core.submit(open_session, folder / GRAPH)
+            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._session = session.result()
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
 
     def count_tokens(self, text: str) -> int:
         """The tokens of one text, without those that frame a pair."""
-        return len(self._tokenizer.encode(_encodable(text), add_special_tokens=False))
+        return len(self._tokenizer.encode(well_formed(text), add_special_tokens=False))
 
     def logits(self, premise: str, hypothesis: str) -> tuple[float, float, float]:
         """Entailment, neutral and contradiction, computed on the calling thread alone.
 
         Nothing is cut: a pair longer than `max_tokens` raises ValueError.
         """
-        ids = self._tokenizer.encode(_encodable(premise), _encodable(hypothesis)).ids
+        ids = self._tokenizer.encode(well_formed(premise), well_formed(hypothesis)).ids
         if len(ids) > self.max_tokens:
             raise ValueError(f"the pair has {len(ids)} tokens, and the model reads at most {self.max_tokens}")
         try:
@@ -50,11 +55,6 @@ class NliModel:
         if not math.isfinite(sum(scores)):
             raise InferenceError("NaN")
         return scores[0], scores[1], scores[2]
-
-
-def _encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which the tokenizer refuses."""
-    return text.encode(errors="replace").decode()
 
 
 def open_session(graph: Path) -> Any:
