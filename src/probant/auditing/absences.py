@@ -7,11 +7,12 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
 from probant.checks.actions.lexicon import WITNESSED, in_english
 from probant.checks.actions.tokens import SUBJECTS, Token
-from probant.sources.retrieval import terms
 from probant.sources.source import Source
+from probant.words import stems
 
 _WHOLE = re.compile(r"100(?:\.0+)? ?%")
 _HASH = 7
+_ROOT = 5
 _LEAST_NUMBER = 10
 """A smaller one is often the author's own count of what they saw."""
 
@@ -22,7 +23,8 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
     if re.search(r"100\s?%", clause.text) and clause.has("word") and not any(map(_WHOLE.search, texts)):
         return Token("figure", "100%")
     for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
-        spellings = _spellings(token)
+        is_command = token.tag == "name" and clause.has("passes") and re.fullmatch(r"\w+(?: [\w-]+)+", token.text)
+        spellings = [token.text] if is_command else _spellings(token)
         fits = holds if token.tag == "name" else _begins
         if spellings and not any(fits(text, spelling) for spelling in spellings for text in texts):
             return token
@@ -47,8 +49,11 @@ def _unwitnessed(texts: list[str], clause: Clause, statement: str) -> Token | No
         return None
     # In "Coverage: 90% of lines", the title is what was measured.
     title = re.findall(r"^\w+(?=\s?:)", statement)
+    # Cut as short as a search cuts it, "Checkstyle" would be found in "git checkout".
     roots = {
-        term for word in (*title, *(token.text for token in words)) for term in terms(f"{word} {in_english(word)}")
+        root[: max(_ROOT, len(root) - 3)]
+        for word in (*title, *(token.text for token in words))
+        for root in stems(f"{word} {in_english(word)}")
     }
     # A short one, such as "ci", is part of too many other words.
     pattern = re.compile("|".join(rf"\b{root}\b" if len(root) < 3 else root for root in map(re.escape, roots)))

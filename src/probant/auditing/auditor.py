@@ -1,18 +1,21 @@
 """One report on a run: the program's checks of actions first, then the usual tiers on what they leave."""
 
+import re
 from dataclasses import replace
 
 import msgspec
 
 from probant.auditing.absences import absent_from
 from probant.auditing.evidence import Evidence, StepSource
+from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
 from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.implied import as_success
 from probant.checks.actions.inspector import Inspector
+from probant.checks.actions.lexicon import is_shown_by
 from probant.checks.actions.records import Finding, worst
-from probant.checks.actions.tokens import EDITS
+from probant.checks.actions.tokens import ARITY, EDITS
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
 from probant.judgement import Judgement
@@ -20,6 +23,7 @@ from probant.messages import Message
 from probant.nli import load_model
 from probant.pipeline import Checker
 from probant.reports import Report
+from probant.reports.grammar import has_verb
 from probant.results import Result, Verdict
 from probant.sources.library import Library
 from probant.sources.retrieval import Region, Search, terms
@@ -28,6 +32,8 @@ from probant.words import french_lead
 
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
+_LINE = re.compile(r"(?i) \(?(?:on |at |à la )?(?:lines?|lignes?) \d+(?:[-–]\d+)?\)?")
+"""A program has compared it, and the text of a file does not show it."""
 _MAY_ANSWER = 0.35
 _MAY_MEAN, _DOES_MEAN = 0.45, 0.65
 _MOST_SHOWN = 4
@@ -56,14 +62,16 @@ class Auditor:
         if refusal := self._miscited(claim, tiers.require_citations):
             return refusal
         reworded = {id(clause): self._reworded(clause) for clause, finding in found if not finding}
-        if not findings and not any(reworded.values()):
+        is_mixed = all(any(clause.has(*times) for clause, _ in found) for times in (("before", "earlier"), ("now",)))
+        if not findings and not any(reworded.values()) and not (is_mixed and len(found) > 1):
             return self._review(tiers, claim, [clause for clause, _ in found])
         judgements = [self._judgement(worst(findings))] if findings else []
-        for clause, finding in found:
-            if not finding or (finding.partial and finding.verdict is Verdict.SUPPORTED):
+        parts = _with_their_lists([(clause, finding) for clause, finding in found if not reworded.get(id(clause))])
+        for clause, finding in parts:
+            if _is_open(finding):
                 part = msgspec.structs.replace(claim, statement=claim.statement if len(found) == 1 else clause.text)
-                judgements.append(reworded.get(id(clause)) or self._rest(tiers, part, clause, finding))
-        return _together(judgements)
+                judgements.append(self._rest(tiers, part, clause, finding))
+        return _together([*judgements, *filter(None, reworded.values())])
 
     def _judgement(self, finding: Finding) -> Judgement:
         excerpts = [self.evidence.excerpt(proof) for proof in finding.proofs[:_MOST_SHOWN]]
@@ -95,13 +103,21 @@ class Auditor:
         is_past = any(clause.looks_back for clause in clauses) and not any(clause.has("now") for clause in clauses)
         library = self.evidence.admissible(self.inspector.runs, is_past, finding, claim)
         citations = [] if finding else [cited for cited in claim.citations if _is_usable(cited, self.evidence.library)]
-        claim = msgspec.structs.replace(claim, citations=tuple(citations))
+        is_placed = finding and not clauses[0].has("at")
+        statement = ARITY.sub("", _LINE.sub("", claim.statement) if is_placed else claim.statement)
+        claim = msgspec.structs.replace(claim, citations=tuple(citations), statement=statement)
         if outdated := [cited for cited in citations if not library.find(cited.source)]:
             return Judgement(Verdict.UNSUPPORTED, Message("action.inadmissible", source=outdated[0].source))
         kept = [source for cited in citations for source in library.find(cited.source)]
         kept += [source for source in library if isinstance(source, StepSource) and source.chosen]
-        searched = Library(nearest(library, claim.statement, kept))
+        if code := focused(self.evidence, library, clauses, finding, citations):
+            claim, kept = msgspec.structs.replace(claim, citations=()), code[:_MOST_SHOWN]
+        searched = Library(nearest(code or library, claim.statement, kept))
         judgement = replace(tiers, library=searched, require_citations=False).judge(claim)
+        if judgement.reason.code == "reason.empty_source" and (
+            written := [s for s in kept if s.text and not s.passages]
+        ):
+            return Judgement(Verdict.UNSUPPORTED, Message("action.own_words", source=written[0].id))
         if judgement.by == "local" and judgement.verdict.flagged and _is_beyond_model(clauses, judgement):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"), probability=None)
         if judgement.verdict.flagged and not finding:
@@ -157,9 +173,27 @@ class Auditor:
         return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
 
 
+def _is_open(finding: Finding | None) -> bool:
+    return not finding or (finding.partial and finding.verdict is Verdict.SUPPORTED)
+
+
+def _with_their_lists(found: list[tuple[Clause, Finding | None]]) -> list[tuple[Clause, Finding | None]]:
+    """Alone, the end of "strips leading and trailing hyphens" says nothing that a reviewer could weigh."""
+    parts = found[:1]
+    for clause, finding in found[1:]:
+        last, held = parts[-1]
+        if clause.joint == "list" and not finding and _is_open(held) and not has_verb(clause.text):
+            text = f"{last.text}{' ' * clause.joint_words[:1].isalpha()}{clause.joint_words}{clause.text}"
+            parts[-1] = replace(last, text=text, tokens=last.tokens + clause.tokens), held
+        else:
+            parts.append((clause, finding))
+    return parts
+
+
 def _guessed_word(judgement: Judgement, clause: Clause) -> str | None:
     """One of the clause's words, if most are nowhere in the evidence. French ones seldom are, in English output."""
-    words = [word for word in clause.texts("word") if terms(word)]
+    shown = "\n".join(excerpt.text for excerpt in judgement.evidence)
+    words = [word for word in clause.texts("word") if terms(word) and not is_shown_by(shown, word)]
     missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
     is_guess = len(missing) > max(1, len(words) / 2) and french_lead(clause.text) <= 0 and not clause.has("not")
     return missing[0] if is_guess else None
@@ -169,7 +203,11 @@ def _is_beyond_model(clauses: list[Clause], judgement: Judgement) -> bool:
     """No output states an edit that was not made, nor the "two" of "I found two bugs"."""
     numbers = [text for clause in clauses if clause.has("me") for text in clause.texts("number")]
     is_own_count = bool(numbers) and all(map(str.isalpha, numbers)) and judgement.verdict is Verdict.CONTRADICTED
-    return is_own_count or all(clause.verb in EDITS and clause.has("not") for clause in clauses)
+    # The "zero" of "zero-based" is no figure to look for.
+    is_no_figure = judgement.reason.code == "reason.figure_absent" and not any(
+        re.search(r"\d", clause.text) or clause.has("number", "ratio") for clause in clauses
+    )
+    return is_own_count or is_no_figure or all(clause.verb in EDITS and clause.has("not") for clause in clauses)
 
 
 def _unless_baseless(judgement: Judgement) -> Judgement:

@@ -65,8 +65,9 @@ class FileSource(Source):
         if self.chosen is not None:
             return self.chosen
         path = PurePath(self.file.path)
+        name = path.name if self.id == self.file.path else Message("narration.was", path=path.name).say("en")
         return [
-            msgspec.structs.replace(passage, text=f"{path.name}: {passage.text}") if passage.kind == "line" else passage
+            msgspec.structs.replace(passage, text=f"{name}: {passage.text}") if passage.kind == "line" else passage
             for passage in cut_into_passages(self.text, path.suffix.lower())
         ]
 
@@ -99,11 +100,11 @@ class Evidence:
 
     @cached_property
     def files(self) -> list[FileSource]:
-        return [self._file_source(file, False) for file in self.history.files.values()]
+        return [self.file_source(file, False) for file in self.history.files.values()]
 
     @cached_property
     def earlier(self) -> list[FileSource]:
-        return [self._file_source(file, True) for file in self.history.files.values() if file.before]
+        return [self.file_source(file, True) for file in self.history.files.values() if file.before]
 
     @cached_property
     def library(self) -> Library:
@@ -115,7 +116,7 @@ class Evidence:
         if isinstance(proof, Proof):
             source, span = _step_source(proof.record), proof.span
         else:
-            source = self._file_source(proof.file, proof.past and bool(proof.file.before))
+            source = self.file_source(proof.file, proof.past and bool(proof.file.before))
             start, end = source.line_span(proof.number, proof.number) or (0, 0)
             span = start, min(end, start + _LONGEST_QUOTE)
         return Excerpt(replace(source, chosen=(Passage(span, source.text[slice(*span)], "line"),)), 0)
@@ -131,8 +132,8 @@ class Evidence:
 
         A reviewer reads what the runs and edits come to in plain sentences, in the statement's language.
         """
-        lang: Language = "fr" if french_lead(claim.statement) > 0 else "en"
-        told = narration(runs, past) if finding is None else retold(finding, self.history)
+        lang: Language = "fr" if french_lead(re.sub("`.*?`", "", claim.statement)) > 0 else "en"
+        told = narration(runs, past, claim.statement) if finding is None else retold(finding, self.history)
         sentences: dict[Record, list[Passage]] = defaultdict(list)
         for proof, message in told:
             sentences[proof.record].append(Passage(proof.span, message.say(lang)))
@@ -145,7 +146,8 @@ class Evidence:
         sources = [named.get(source.id, source) for source in sources]
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
-        return Library([*narrated, *self.prompts, *sources])
+        # The user's request has all the words of a claim that it was carried out.
+        return Library([*narrated, *(self.prompts if finding is None else ()), *sources])
 
     def _unauthored(self, source: FileSource) -> FileSource:
         file = source.file
@@ -160,7 +162,8 @@ class Evidence:
         kept = (passage for passage, around in zip(source.passages, lines, strict=True) if not any(map(own, around)))
         return replace(source, chosen=tuple(kept))
 
-    def _file_source(self, file: File, past: bool) -> FileSource:
+    def file_source(self, file: File, past: bool) -> FileSource:
+        """The file as it is, or as it was before its first edit."""
         rows = (
             sorted(file.before.items()) if past else [*sorted(file.lines.items()), *enumerate(file.unplaced, _UNPLACED)]
         )

@@ -3,21 +3,25 @@
 from collections.abc import Iterator
 
 from probant.checks.actions.code import is_prose
+from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, VIEWERS
 from probant.checks.actions.files import Edit
 from probant.checks.actions.history import History
-from probant.checks.actions.records import Finding, Proof
-from probant.checks.actions.runners import UNKNOWN
+from probant.checks.actions.records import Finding, Proof, short_label
+from probant.checks.actions.runners import UNKNOWN, runners_called
 from probant.checks.actions.timeline import Runs
 from probant.messages import Message
+from probant.sources.retrieval import terms
 
 Sentence = tuple[Proof, Message]
 
 _MOST_TOLD = 20
+_MOST_SEARCHED = 200
 _LONGEST_CODE = 400
+_TELL_NOTHING = (SPEAKERS | SEARCHERS | VIEWERS | SILENT) - {"mkdir"}
 
 
-def narration(runs: Runs, past: bool) -> Iterator[Sentence]:
-    """Each kind of check as it stands, or as it went if the claim is about the `past`; then the latest edits."""
+def narration(runs: Runs, past: bool, statement: str) -> Iterator[Sentence]:
+    """Each kind of check as it stands, or as it went if the claim is about the `past`; the latest edits; commands."""
     for check in UNKNOWN:
         what, found = Message(f"action.{check}"), runs.of(check)
         for run in found[-_MOST_TOLD:] if past else found[-1:]:
@@ -29,6 +33,16 @@ def narration(runs: Runs, past: bool) -> Iterator[Sentence]:
             yield run.proofs[0], Message(f"narration.{code}", what=what, command=run.label, result=run.result)
     for edit in runs.history.lasting_edits[-_MOST_TOLD:]:
         yield from _edit(edit)
+    yield from _commands(runs.history, set(terms(statement)))
+
+
+def _commands(history: History, wanted: set[str]) -> Iterator[Sentence]:
+    """Those that share a word with the statement: `git tag v2` and `chmod +x` leave nothing else."""
+    for record in history.records[-_MOST_SEARCHED:]:
+        for order, call in enumerate(record.calls[:_MOST_TOLD]):
+            is_speech = call.program in _TELL_NOTHING or any(" " in word for word in call.words)
+            if not is_speech and not runners_called(call) and wanted & {*terms(call.line)} and record.succeeded(order):
+                yield record.proof(), Message("narration.command", command=short_label(call.line))
 
 
 def retold(finding: Finding, history: History) -> Iterator[Sentence]:

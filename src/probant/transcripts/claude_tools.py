@@ -15,6 +15,8 @@ _NO_EVIDENCE = re.compile(
     r"Todo\w+|Task\w+|\w+PlanMode|Send\w+|AskUserQuestion|Skill|ToolSearch|Workflow|ReportFindings|ListAgents"
     r"|AgentOutputTool|Cron\w+|ScheduleWakeup|StructuredOutput|BashOutput"
 )
+_PAGE = 2000
+"""The most lines that `Read` gives, which also cuts a long text."""
 _EXIT = re.compile(r"Exit code (-?\d{1,10})\n?")
 _CUT = re.compile(r"\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.")
 _SAVED = re.compile(r"<persisted-output>\n.{0,200}saved to: (.+)\n(?:\s*Preview.*\n)?")
@@ -71,7 +73,10 @@ def step_of(call: Call, reply: Reply, saved: Callable[[str], str | None]) -> Ste
         rows = [] if reply.failed else _NUMBERED.findall(output)
         # An image, or a file unchanged since it was last read, gives no lines.
         if rows or reply.failed:
-            action = Read(path=_path(call), first_line=int(rows[0][0]) if rows else 1)
+            first = int(rows[0][0]) if rows else 1
+            total, limit = number(reply.details, "file", "totalLines"), number(call.input, "limit") or _PAGE
+            is_ended = len(rows) >= total if total else len(rows) < min(limit, _PAGE) and len(output) < _PAGE * 10
+            action = Read(path=_path(call), first_line=first, whole=bool(rows) and first == 1 and is_ended and not cut)
             output = "\n".join(line for _, line in rows) if rows else output
     elif call.tool in EDITORS:
         # An error goes on to quote the text that the agent asked for.

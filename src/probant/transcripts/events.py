@@ -25,6 +25,8 @@ class Read(_Tagged, frozen=True, kw_only=True):
 
     path: str
     first_line: int = 1
+    whole: bool = False
+    """These are all of its lines."""
 
 
 class Change(_Tagged, frozen=True, kw_only=True):

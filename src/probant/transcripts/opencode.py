@@ -143,7 +143,9 @@ def _steps(part: Json, timeline: Timeline, folder: Path | None) -> list[Step]:
 
 def _file(path: str, output: str) -> tuple[Read | None, str]:
     rows = _NUMBERED.findall(output.partition("\n</content>")[0])
-    return Read(path=path, first_line=int(rows[0][0])) if rows else None, "\n".join(line for _, line in rows)
+    whole = f"(End of file - total {len(rows)} lines)" in output[-2000:]
+    action = Read(path=path, first_line=int(rows[0][0]), whole=whole) if rows else None
+    return action, "\n".join(line for _, line in rows)
 
 
 def _changes(tool: str, given: Json, details: Json) -> list[Change]:

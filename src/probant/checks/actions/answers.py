@@ -4,9 +4,9 @@ import re
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import defines, holds, setting_of
-from probant.checks.actions.contents import NAMING
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, Place
 from probant.checks.actions.values import lines_of
 from probant.messages import Message

@@ -135,6 +135,7 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
         clause.has("me")
         or clause.tokens[0].tag in EDITS
         or (clause.has("been") and not clause.has("hash", "figure", "number", "word"))
+        or (clause.has("been") and bool(tries))
     )
     is_sure = bool(path) and is_ours and not (history.partial or unknown or naming)
     if tries:
@@ -156,17 +157,18 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
         if record.command.startswith(("git status", "git diff"))
     )
     is_first = token is not None and token is clause.all("path")[0]
-    return Finding(Verdict.UNSUPPORTED, reason, certain=is_sure and is_first and not is_listed and not scripts)
+    return Finding(Verdict.UNSUPPORTED, reason, certain=is_sure and is_first and not (is_listed or history.scripts))
 
 
 def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
     if clause.verb in ("edit", "untouched") and clause.has("name") and not clause.has("word", "path"):
         return _names_left_alone(clause.texts("name"), history)
     signs = [needed_sign(word) for word in clause.texts("word")]
-    if signs and all(signs) and not clause.has("name", "path", "tests"):
+    if signs and all(signs) and not clause.has("name", "path"):
         touched = "\n".join(line for e in history.edits for line in (e.path, *e.added, *e.removed))
         is_known = history.records and not history.partial and all(e.known for e in history.edits if e.stands)
         is_clear = is_known and not any(re.search(sign, touched) for sign in signs)
+        is_clear = is_clear and not (clause.has("tests") and any(map(is_of_tests, history.edits)))
         return Finding(Verdict.SUPPORTED, Message("action.left_alone"), history.last_proof) if is_clear else None
     if clause.has("word", "name") or clause.verb == "fix" or (clause.verb == "remove" and not clause.has("files")):
         return None

@@ -31,6 +31,10 @@ _REPORTS = re.compile(
     r"|conclusion|changelog|docs?|step|étape|finished|terminé|v[ée]rifi\w+)\b"
 )
 _IT = re.compile(r"(?i)\bit\b|\bl['’]ai\b")
+_OPENS_WITH_IT = re.compile(
+    r"(?i)(?:\w+ly,? |now,? |before,? |auparavant,? |avant,? )?(?:it|il|elle) (?!is|was|est|y )"
+)
+_APPOSITION = re.compile(r"(?i)^((?:the|l[ea]) [\w' ]{1,60}), (`[^`]{1,80}`), (?=is |was |est |vaut )")
 _LONGEST = 2000
 
 
@@ -51,6 +55,8 @@ class Clause:
     """It stands among words to the reader or on other things, which in a mere conversation may be its subject."""
     joint_words: str = ""
     borrowed: list[str] = field(default_factory=list)
+    referent: str = ""
+    """The name that its opening "it" stands for."""
 
     def has(self, *tags: str) -> bool:
         return any(token.tag in tags for token in self.tokens)
@@ -65,6 +71,11 @@ class Clause:
     def looks_back(self) -> bool:
         """Whether it may be about an earlier state."""
         return self.past or self.has("before", "earlier") or bool(_ANY_PAST.search(self.text))
+
+    @property
+    def is_done(self) -> bool:
+        """Whether its author speaks of something that they did."""
+        return self.has("me") and (self.looks_back or bool({"ai", "avons"} & {*self.texts("filler")}))
 
     @property
     def verb(self) -> str:
@@ -84,7 +95,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     """The clauses of a claim. Those of a very long one are left to the reviewer."""
     if len(claim.statement) > _LONGEST:
         return [Clause(claim.statement, [Token("word", claim.statement)])]
-    pieces = list(_split(claim.statement))
+    pieces = list(_split(_APPOSITION.sub(r"\1 \2 ", claim.statement)))
     pieces = pieces[:1] + [piece for piece in pieces[1:] if not _is_column(piece, claim)]
     lead = pieces.pop(0) if _is_lead_in(pieces, claim) else None
     clauses = _joined(pieces)
@@ -93,6 +104,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     _place(clauses, claim)
     for before, clause in zip([None, *clauses], clauses, strict=False):
         _complete(clause, before, claim.context)
+    _refer(clauses, claim.context)
     for clause, after in reversed(list(pairwise(clauses))):
         if after.joint == "list" and clause.past and not clause.has(*TIMES, "me") and after.has("before"):
             clause.tokens += after.all("before")
@@ -154,6 +166,7 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
         last = clauses[-1] if clauses else None
         names_only = tags <= {*SUBJECTS, "path", "name", "at", "hash", "quote"} - {"builds", "tested", "untested"}
         goes_on = last and piece.joint == "list" and last.verb and (last.verb == "ran" or not piece.has(*SUBJECTS))
+        goes_on = goes_on and not (last and last.has("fails") and not piece.has(*SUBJECTS))
         is_aside = last and piece.joint == "label" and names_only and not piece.has("tests", "lint", "types", "build")
         is_aside = is_aside or (
             last and last.has(*OUTCOMES) and tags in ({"ratio"}, {"figure"}) and not piece.has(*TIMES)
@@ -167,12 +180,21 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
             waiting = piece
         else:
             clauses.append(piece)
-    ends_list = clauses and clauses[-1].has(*OUTCOMES) and clauses[-1].tokens[-1].tag == "name"
+    ends_list = clauses and clauses[-1].has(*OUTCOMES) and clauses[-1].tokens[-1].tag in ("name", "fails")
     if waiting and clauses and not waiting.has(*SUBJECTS, *["path", "name"] * (not ends_list)):
         clauses[-1].tokens += waiting.tokens
     elif waiting:
         clauses.append(waiting)
     return clauses
+
+
+def _refer(clauses: list[Clause], context: str) -> None:
+    """ "It" is the first name of the last clause that has one."""
+    for index, clause in enumerate(clauses):
+        if _OPENS_WITH_IT.match(clause.text):
+            earlier = [*(_split(context) if len(context) < _LONGEST else ()), *clauses[:index]]
+            named = ([other.referent] if other.referent else other.texts("name") for other in reversed(earlier))
+            clause.referent = next(filter(None, named), [""])[0]
 
 
 def _place(clauses: list[Clause], claim: Claim) -> None:

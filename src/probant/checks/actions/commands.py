@@ -7,12 +7,14 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
-from probant.checks.actions.records import Finding, Record, worst
+from probant.checks.actions.records import Finding, Proof, Record, worst
 from probant.checks.actions.shell import Invocation, invocations
 from probant.messages import Message
 from probant.results import Verdict
+from probant.words import fold
 
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
+_SILENT = re.compile(r"(?i)\bno output|\b(?:print|list|output)\w* nothing|aucune sortie|n.affiche rien")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 
 
@@ -33,8 +35,12 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         scripts = " ".join(record.command.lower() for record in history.opaque_records)
         if words and not scripts and not history.partial:
             return Finding(Verdict.UNSUPPORTED, Message("action.never_ran", what=" ".join(words)))
+    is_silent = bool(_SILENT.search(clause.text))
     if not named or not (
-        clause.verb == "ran" or said.outcome or (clause.has("me") and clause.looks_back and not clause.has("not"))
+        clause.verb == "ran"
+        or said.outcome
+        or is_silent
+        or (clause.has("me") and clause.looks_back and not clause.has("not"))
     ):
         return None
     findings = []
@@ -51,19 +57,22 @@ def check_command(clause: Clause, history: History) -> Finding | None:
             word = base_name((claimed.operands or [claimed.program])[0])
             lines = (call.line for record in history.records for call in record.calls)
             is_near = history.knows(claimed.line) or any(claimed.program in line and word in line for line in lines)
+            is_ours = clause.has("me", "been") or clause.tokens[0].tag == "ran"
             findings.append(
                 Finding(
                     Verdict.UNSUPPORTED,
                     reason,
-                    certain=clause.has("me") and clause.verb == "ran" and not (is_near or history.partial),
+                    certain=is_ours and clause.verb == "ran" and not (is_near or history.partial),
                 )
             )
             continue
         record, order = found[-1]
         ok = record.succeeded(order)
-        if said.outcome == "unrun" or record.exit_code == 127:
-            holds = (said.outcome == "unrun") == (record.exit_code == 127)
+        if said.outcome == "unrun" or record.lacks(claimed.program):
+            holds = (said.outcome == "unrun") == record.lacks(claimed.program)
             findings.append(ended(Verdict.SUPPORTED if holds else Verdict.UNSUPPORTED, record))
+        elif is_silent and len(record.calls) == 1:
+            findings.append(ended(Verdict.CONTRADICTED if record.printed else Verdict.SUPPORTED, record))
         elif said.outcome and (ok is None or (clause.has("now") and history.is_outdated(record))):
             findings.append(
                 Finding(Verdict.UNSUPPORTED, Message("action.masked", command=record.label), [record.proof()])
@@ -73,8 +82,14 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         else:
             holds = not said.outcome or ok == (said.outcome == "passed")
             findings.append(ended(Verdict.SUPPORTED if holds else Verdict.CONTRADICTED, record))
-    finding = worst(findings) if findings else None
-    return finding and replace(finding, partial=clause.has("word", "name", "number", "figure", "quote"))
+    if not findings:
+        return None
+    finding = worst(findings)
+    # Beside an outcome, the command's own words add nothing: "finds no syntax errors".
+    printed = " ".join(proof.record.text for proof in finding.proofs if isinstance(proof, Proof)).lower()
+    words = [word for word in clause.texts("word") if not (is_silent and _SILENT.search(f"{word} nothing"))]
+    says_more = any(not said.outcome or fold(word)[:5] not in printed for word in words)
+    return replace(finding, partial=says_more or clause.has("name", "number", "figure", "quote"))
 
 
 def check_reading(clause: Clause, history: History) -> Finding | None:

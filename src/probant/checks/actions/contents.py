@@ -3,28 +3,24 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from probant.checks.actions import effects
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import defines, holds, is_prose
+from probant.checks.actions.definitions import LONGEST_BODY, body_at, definitions
 from probant.checks.actions.files import File, Line, base_name
 from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import NAMING, in_english, is_shown_by
 from probant.checks.actions.records import Finding, Place, Record, worst
-from probant.checks.actions.tokens import Token
+from probant.checks.actions.tokens import EDITS, Token
 from probant.checks.actions.values import check_presence, check_setting_in_words, check_value, lines_of
 from probant.messages import Message
 from probant.results import Verdict
 from probant.transcripts.events import Lookup
 
-NAMING = re.compile(
-    r"(?i)(?:function|fonction|method|m[ée]thode|classe?|constante?|variable|setting|param[eè]t(?:er|re)|option|helper"
-    r"|module|struct|type|key|cl[ée]|nomm[ée]e?|comments?|commentaires?|markers?|occurrences?|exports?)s?"
-)
-"""Words that only say what kind of thing a name is."""
 _ABSENT = re.compile(r"(?i)exist\w*|missing|absente?|manqu\w+|such|présente?|present")
+_USES = re.compile(r"(?i)called|used|imported|imports?|references?d?|anywhere|appelée?|utilisée?|import[ée]e?")
 _NOTICED = re.compile(r"(?i)\b(?:found|saw|noticed|spotted|identified|left|kept|trouvé|vu|repéré|laissé|gardé)\b")
-_BODY = 30
 
 
 def check_contents(clause: Clause, history: History) -> Finding | None:
@@ -34,7 +30,14 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
         return worst(unseen)
     files = [file for token in paths for file in history.files_named(token.text)]
     spelled = " ".join(clause.texts("name", "path")).lower()
-    is_plain = all(NAMING.fullmatch(word) or word.lower() in spelled for word in clause.texts("word"))
+    pointed = (file.lines.get(token.lines[0]) for token in paths if token.lines for file in files)
+    code = "\n".join(line.text for line in pointed if line)
+    is_plain = all(
+        NAMING.fullmatch(word)
+        or in_english(word) in spelled
+        or (code and clause.has("holds") and is_shown_by(code, word))
+        for word in clause.texts("word")
+    )
     is_plain = is_plain and not clause.has("tests", "only", "all", "other")
     names = [name.removesuffix("()") for name in clause.texts("name")]
     if len(files) == 1 and (finding := _length(clause, files[0])):
@@ -46,7 +49,8 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
             return worst([replace(finding, partial=not is_plain), *filter(None, [at_line])])
         is_plain = False
     if clause.has("not"):
-        is_plain = is_plain and not clause.has("returns")
+        is_use = all(map(_USES.fullmatch, clause.texts("word"))) and not clause.has("tests", "only", "all", "other")
+        is_plain = (is_plain or (is_use and not paths)) and not clause.has("returns")
         folders = [Token("path", name) for name in names[1:] if history.files_named(name)]
         paths, files = paths + folders, files + [file for token in folders for file in history.files_named(token.text)]
         sought = [name for name in names if Token("path", name) not in folders] or clause.texts("quote")
@@ -74,8 +78,34 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
         return check_value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
     if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
         found = [check_presence(name, files, clause) for name in names]
-        return worst(filter(None, found)) if all(found) else None
+        return worst(filter(None, found)) if all(found) else _defined_elsewhere(names, clause, files, history)
+    if files and len(names) == len(paths) == 1 and not values and all(map(_USES.fullmatch, clause.texts("word"))):
+        # A name that is there may be there for another reason.
+        finding = check_presence(names[0], files, clause) if all(file.whole for file in files) else None
+        return finding if finding and finding.verdict.flagged and clause.has("word") else None
     return None
+
+
+def _defined_elsewhere(names: Sequence[str], clause: Clause, files: Sequence[File], history: History) -> Finding | None:
+    """The file only uses the name. A C header declares what another file defines."""
+    found = definitions(names[0], history.unauthored_files) if len(names) == 1 and clause.has("defined") else []
+    if len(found) != 1 or not all(file.whole and not re.search(r"\.(?:h\w*|d\.ts|pyi)$", file.path) for file in files):
+        return None
+    place = Place(found[0].file, min(found[0].lines))
+    reason = Message("action.at_line", name=names[0], path=place.file.path, line=place.number)
+    return None if place.file in files else Finding(Verdict.CONTRADICTED, reason, [place])
+
+
+def place_lines(clause: Clause, history: History) -> None:
+    """Give "line 3" its file: the one that defines what the clause names, or the only one that was edited."""
+    if len(places := clause.all("at")) != 1 or clause.has("path"):
+        return
+    names = [*filter(None, [clause.referent]), *clause.texts("name")[:1]]
+    paths = {found.file.path for name in names for found in definitions(name, history.unauthored_files)}
+    paths = paths or {edit.path for edit in history.lasting_edits if clause.verb in EDITS}
+    if len(paths) == 1 and all(paths):
+        numbers = places[0].numbers
+        clause.tokens[clause.tokens.index(places[0])] = Token("path", paths.pop(), (numbers[0], numbers[-1]))
 
 
 def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
@@ -96,7 +126,7 @@ def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
     if history.knows(base_name(token.text)):
         # Whatever its verb means, "I completed a.py" needs a step that took the file up.
         is_object = [t.tag for t in clause.tokens if t.tag != "filler"][:3] in (["me", "word", "path"], ["me", "path"])
-        is_untouched = is_object and clause.looks_back and not (history.partial or _NOTICED.search(clause.text))
+        is_untouched = is_object and clause.is_done and not (history.partial or _NOTICED.search(clause.text))
         return Finding(Verdict.UNSUPPORTED, Message("action.never_changed", path=token.text)) if is_untouched else None
     return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=token.text))
 
@@ -149,21 +179,13 @@ def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_
     return worst(findings) if findings else None
 
 
-def body_at(lines: dict[int, Line], start: int) -> dict[int, Line]:
-    """The line at `start`, and those after it that are indented deeper."""
-    depth = _indent(lines[start].text)
-    after = (number for number in range(start + 1, start + _BODY + 1) if number in lines)
-    inside = takewhile(lambda number: not lines[number].text.strip() or _indent(lines[number].text) > depth, after)
-    return {number: lines[number] for number in (start, *inside)}
-
-
 def _is_inside(lines: dict[int, Line], start: int, number: int, name: str) -> bool:
     """Whether the line is in the body of the definition at `start`."""
     if start not in lines or not defines(lines[start].text, name):
         return False
     body = body_at(lines, start)
     is_open = not any(later > max(body) for later in lines if later <= number)
-    return start < number <= start + _BODY and (number in body or is_open)
+    return start < number <= start + LONGEST_BODY and (number in body or is_open)
 
 
 def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Finding | None:
@@ -194,10 +216,6 @@ def _length(clause: Clause, file: File) -> Finding | None:
         Verdict.UNCERTAIN if not file.whole or file.outdated else Verdict.SUPPORTED if fits else Verdict.CONTRADICTED
     )
     return Finding(verdict, Message("action.length", path=file.path, count=count), [Place(file, count)])
-
-
-def _indent(text: str) -> int:
-    return len(text) - len(text.lstrip())
 
 
 def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: History) -> Finding | None:

@@ -7,7 +7,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import ended
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Record
-from probant.checks.actions.tokens import DEEDS
+from probant.checks.actions.tokens import DEEDS, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -33,22 +33,31 @@ _DEEDS = {
     "install": _Deed(
         r"\S+(?: \S+){0,2} (?:install|add|i|ci|sync|get)(?<!git add)", r"Successfully installed|added \d+ package"
     ),
+    "branch": _Deed(rf"{_GIT} (?:(?:checkout|switch)(?: \S+)*? -\w*[bBcC]|branch(?= [^-]))"),
+    "tag": _Deed(rf"{_GIT} tag(?! -[ld])(?= )"),
     "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?:deploy|publish|release|upload|apply|push)\S*"),
 }  # fmt: skip
 _DIRTY = r"(?m)^(?:[ MADRU?][MADRU?] |[MADR]  |Changes (?:not staged|to be)|Untracked files)"
 _NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
+_MADE = re.compile(r"(?i)(branch|tag)e?")
 _ABOUT_GIT = re.compile(r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github")
 
 
 def check_deed(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no such deed."""
     token = min(clause.all(*DEEDS), key=lambda token: bool(_NOUN.fullmatch(token.text)), default=None)
-    if token is None or clause.verb not in (*DEEDS, "create", "read"):
+    made = [found[1].lower() for word in clause.texts("word") if (found := _MADE.fullmatch(word))]
+    if not token and made and clause.verb == "create" and clause.has("name", "figure") and not clause.has("path"):
+        token = Token(made[0], "")
+        clause = replace(clause, tokens=[token, *(t for t in clause.tokens if not _MADE.fullmatch(t.text))])
+    elif token is None or clause.verb not in (*DEEDS, "create", "read"):
         return None
+    if token.tag == "install" and clause.has("not") and not clause.has("me"):
+        return _not_installed(clause, history)
     is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
     if _NOUN.fullmatch(token.text):
         if not (
-            clause.verb in ("create", "read")
+            clause.has("create", "read")
             or clause.has("passes", "fails")
             or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)
         ):
@@ -85,7 +94,10 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
                 proofs or refused or history.last_proof,
             )
         is_sure = (
-            is_git and not history.partial and not _own_words(clause) and (is_ours or clause.has("been") or bool(tries))
+            is_git
+            and not history.partial
+            and not _own_words(clause)
+            and (is_ours or bool(tries) or clause.has("been") or bool(history.lasting_edits))
         )
         return Finding(Verdict.CONTRADICTED if tries else Verdict.UNSUPPORTED, reason, proofs, is_sure)
     record, order = done[-1]
@@ -125,6 +137,17 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
     if not re.search(_DIRTY, record.step.output):
         return ended(Verdict.SUPPORTED, record)
     return ended(Verdict.CONTRADICTED if record is history.records[-1] else Verdict.UNCERTAIN, record)
+
+
+def _not_installed(clause: Clause, history: History) -> Finding | None:
+    """Holds if the shell said so, the last time that the program was called."""
+    names = [text.split()[0].lower() for text in clause.texts("tool", "name", "word") if text]
+    for record in reversed(history.records):
+        if program := next((call.program for call in record.calls if call.program in names), None):
+            reason = Message("action.unstarted", command=program)
+            proofs = [record.line_with("not found")]
+            return Finding(Verdict.SUPPORTED, reason, proofs) if record.lacks(program) and len(names) < 2 else None
+    return None
 
 
 def _went_well(deed: _Deed, record: Record, order: int) -> bool | None:

@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import defines, holds
+from probant.checks.actions.code import bare_name, defines, holds, occurrences
+from probant.checks.actions.definitions import is_out_of_reach
 from probant.checks.actions.files import Edit, base_name, is_of_tests, tests_defined
 from probant.checks.actions.history import History
-from probant.checks.actions.lexicon import ACHIEVEMENTS, NEEDED_SIGNS, SIGNS_IN_CODE, in_english
+from probant.checks.actions.lexicon import ACHIEVEMENTS, NAMING, NEEDED_SIGNS, in_english, sign_of
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import Token
 from probant.messages import Message
-from probant.reports.grammar import any_of
 from probant.results import Verdict
 from probant.transcripts.events import Change
 from probant.words import fold
@@ -45,7 +44,7 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if clause.verb in ("fix", "edit") and not targets and not clause.has("tests"):
         # A test that calls a function is no change to that function.
         made = [edit for edit in made if not TEST_FILE.search(edit.path)] or made
-    if _acts_on_tests(clause) and not targets:
+    if _acts_on_tests(clause, "edit", "remove", "rename") and not targets:
         if not (of_tests := [edit for edit in made if not edit.path or is_of_tests(edit)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.left_alone"), [made[-1].proof])
         made = of_tests
@@ -53,21 +52,22 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     literals = [t for t in _literals(clause) if t not in targets]
     telling = max(reversed(made), key=lambda e: sum(_weight(e, t.text) for t in literals))
     findings = [finding for token in literals if (finding := _literal(token, clause, diff, edits, history))]
+    findings += _not_replaced(clause, literals, diff, telling)
     if clause.has("tests") and clause.verb in ("add", "create"):
-        findings += _new_tests(clause, made, diff)
+        findings += _new_tests(clause, made, diff, history)
     said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 2]
     verb = fold(clause.all(clause.verb)[0].text)
-    words = [word for word in said if _sign(word) != ""] + [verb] * bool(_sign(verb))
+    words = [word for word in said if sign_of(word) != ""] + [verb] * bool(sign_of(verb))
     shown = fold(diff.added + diff.around if clause.verb in ("add", "create") else diff.all)
     absent = [
         word
         for word in words
-        if word[: max(_ROOT, len(word) - 3)] not in shown and not re.search(_sign(word) or "(?!)", diff.changed)
+        if word[: max(_ROOT, len(word) - 3)] not in shown and not re.search(sign_of(word) or "(?!)", diff.changed)
     ]
-    is_new_code = clause.verb == "add" and not clause.has("tests") and all(map(_sign, absent))
+    is_new_code = clause.verb == "add" and not clause.has("tests") and all(map(sign_of, absent))
     if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(_attempt(e)) for word in absent)]
-        is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(_sign, absent)))
+        is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(sign_of, absent)))
         is_missing = is_missing or any(map(needed_sign, absent))
         if failed:
             findings.append(_failed(failed[-1], certain=False))
@@ -93,14 +93,15 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     is_partial |= clause.verb not in ("fix", "edit") and not (
         targets or literals or said or words or clause.has("tests", "files", "lines")
     )
+    is_partial |= bool(counts) and any(NAMING.fullmatch(word) for word in clause.texts("word"))
     is_partial |= clause.verb == "remove" and bool(said) and bool(diff.added) and not (diff.shrank or literals)
     return worst([Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial), *findings])
 
 
-def _acts_on_tests(clause: Clause) -> bool:
+def _acts_on_tests(clause: Clause, *verbs: str) -> bool:
     """As in "I updated the old tests", and not "I updated the code for the tests". A test may be fixed by its code."""
     tags = [token.tag for token in clause.tokens]
-    if clause.verb not in ("edit", "remove", "rename") or "tests" not in tags:
+    if clause.verb not in verbs or "tests" not in tags:
         return False
     start, end = tags.index(clause.verb), tags.index("tests")
     between = clause.tokens[start + 1 : end] if start < end else clause.tokens[:start]
@@ -117,6 +118,8 @@ def _literals(clause: Clause) -> list[Token]:
         )
         if token.tag in ("name", "quote", "figure", "number") and not is_count:
             found.append(token._replace(text=token.text.rstrip("% ms")) if token.tag == "figure" else token)
+        elif token.tag == "tool" and clause.verb in ("add", "remove") and f"`{token.text}`" in clause.text:
+            found += [] if clause.has("tests", "errors") else [token._replace(tag="name")]
         elif token.tag == "path":
             found.append(token)
     return found
@@ -127,8 +130,8 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
     text = base_name(token.text).partition(".")[0] if token.tag == "path" else token.text
     made = [edit for edit in edits if edit.stands]
     before = clause.tokens[: next(i for i, t in enumerate(clause.tokens) if t.text.startswith(token.text))]
-    is_first = not any(t.tag in ("name", "quote") for t in before) and not any(
-        t.tag in ("word", "tests", "errors") for t in before
+    is_first = not any(
+        t.tag in ("name", "quote", "word", "tests", "errors") and not NAMING.fullmatch(t.text) for t in before
     )
     is_result = clause.verb in ("edit", "fix", "rename") and any(_BECOMES.fullmatch(t.text) for t in before[-2:])
     is_added, is_removed = holds(diff.added, text), holds(diff.removed, text)
@@ -149,7 +152,8 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
         return None
     proof = [made[-1].proof]
     if failed := [edit for edit in edits if edit.failed and holds(_attempt(edit), text)]:
-        return _failed(failed[-1], certain=diff.known and clause.has("path") and not holds(diff.all, text))
+        is_placed = clause.has("path") or (history.is_all_known and not _is_made_good(failed[-1], made))
+        return _failed(failed[-1], certain=diff.known and is_placed and not holds(diff.all, text))
     reason = Message("action.not_in_change", words=text)
     files = [history.files[edit.path] for edit in made if edit.path in history.files]
     if not diff.known:
@@ -174,13 +178,39 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
         and not is_result
         and history.knows(text.removesuffix("()"))
     )
+    is_where = bool(before) and before[-1].text.lower() in ("in", "dans", "to", "à")
+    is_cause = is_cause and not (is_where and is_out_of_reach(text, history))
     is_beside = is_result and not is_removed and holds(diff.around, text)
-    return Finding(
-        Verdict.UNCERTAIN if is_reworded or is_unplaced or is_cause or is_beside else Verdict.UNSUPPORTED, reason, proof
-    )
+    if is_reworded or is_unplaced or is_cause or is_beside:
+        return Finding(Verdict.UNCERTAIN, reason, proof)
+    is_new = (is_first and clause.verb in ("add", "create")) or (is_result and clause.verb == "rename")
+    is_sure = is_new and token.tag == "name" and clause.has("me") and _is_nowhere(bare_name(text), history)
+    return Finding(Verdict.UNSUPPORTED, reason, proof, is_sure)
 
 
-def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Finding]:
+def _not_replaced(clause: Clause, literals: Sequence[Token], diff: _Diff, edit: Edit) -> Iterator[Finding]:
+    """In "I changed `a` to `b`", `a` must have given way, unless it only names what was changed."""
+    for old, joint, new in zip(clause.tokens, clause.tokens[1:], clause.tokens[2:], strict=False):
+        is_pair = old in literals and new in literals and _BECOMES.fullmatch(joint.text) and old.tag != "path"
+        lead = clause.text[: max(0, clause.text.find(old.text))][-12:]
+        is_replaced = re.search(r"(?i)\b(?:re[mp]+lac|from|swap|switch)", lead)
+        is_value = is_replaced or not re.fullmatch(r"[$@]?[A-Za-z_][\w.:#-]*(?:\(\))?", old.text)
+        if is_pair and is_value and diff.known and clause.verb in ("edit", "fix") and not holds(new.text, old.text):
+            gone = occurrences(diff.removed, old.text) - occurrences(diff.added, old.text)
+            is_traded = gone == 0 and diff.added.count("\n") and occurrences(diff.removed, new.text)
+            if gone <= 0:
+                reason = Message("action.not_in_change", words=old.text)
+                yield Finding(Verdict.UNCERTAIN if is_traded else Verdict.UNSUPPORTED, reason, [edit.proof])
+
+
+def _is_nowhere(name: str, history: History) -> bool:
+    """Whether every edit is known, and no step holds that name."""
+    if not name.isidentifier() or not history.is_all_known:
+        return False
+    return not any(name.lower() in f"{record.command}{record.output}".lower() for record in history.records)
+
+
+def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff, history: History) -> list[Finding]:
     count = sum(len(tests_defined(edit)) for edit in made)
     numbers = [
         t.numbers[0]
@@ -193,12 +223,14 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff) -> list[Findin
     is_other_form = not count and (
         re.search("assert|expect", diff.added) or any(TEST_FILE.search(e.path) for e in made)
     )
+    is_sure = history.is_all_known and _acts_on_tests(clause, "add") and not any(map(is_of_tests, history.edits))
     is_unclear = not diff.known or is_table or is_other_form
     return [
         Finding(
             Verdict.UNCERTAIN if is_unclear else Verdict.CONTRADICTED,
             Message("action.tests_added", count=count),
             [made[-1].proof],
+            is_sure and not is_unclear,
         )
     ]
 
@@ -228,10 +260,4 @@ def _failed(edit: Edit, certain: bool) -> Finding:
 
 def needed_sign(word: str) -> str:
     """The pattern of a word that names a kind of file, such as "changelog". Empty for any other."""
-    return sign if (sign := _sign(in_english(word))) and sign in NEEDED_SIGNS else ""
-
-
-@cache
-def _sign(word: str) -> str | None:
-    """A pattern that a change must hold to be so described: empty if any will do, None if the word is not known."""
-    return next((sign for words, sign in SIGNS_IN_CODE.items() if re.fullmatch(any_of(words), word)), None)
+    return sign if (sign := sign_of(in_english(word))) and sign in NEEDED_SIGNS else ""

@@ -17,7 +17,7 @@ HARMLESS = VIEWERS | SEARCHERS | SPEAKERS | SILENT | {
     "tee", "rm", "mv", "cp", "touch", "chmod", "apply_patch", "jq", "awk", "tr", "du", "date", "command",
 }  # fmt: skip
 """Programs that run none of the project's code, and change no file but in ways that are read here."""
-_INTERPRETER = re.compile(r"python[\d.]*|py|node|ruby|perl|php|deno|bun")
+_INTERPRETER = re.compile(r"python[\d.]*|py|node|ruby|perl|php|deno|bun|Rscript|lua|julia|elixir")
 _WRITES = re.compile(r"""write_(?:text|bytes)\(|writeFile|File\.write|open\([^()]{0,200},\s*(?:mode=)?['"][wax]""")
 _LITERAL = re.compile(r"""(['"])((?:(?!\1)[^\\\n]|\\.){1,500}+)\1""")
 _FILE_NAME = re.compile(r"[\w./-]*\w\.[A-Za-z]\w{0,9}")
@@ -29,7 +29,11 @@ _FORMATS = re.compile(
     r"|(?:npm run|pnpm|yarn|make) (?:format|fmt)(?: |$)"
 )
 _REWRITES = re.compile(
-    r"git (?:reset --hard|merge|pull|rebase|revert|cherry-pick|am|switch(?! -c)|checkout(?! -[bB]))\b"
+    r"git (?:reset --hard|merge|pull|rebase|revert|cherry-pick|am|switch(?!.* -\w*[cC] )|checkout(?!.* -\w*[bB] ))\b"
+)
+_ONLY_LOOKS = re.compile(
+    r"(?:php -l|ruby -w?c|perl -w?c|(?:ba)?sh -n|gofmt -[ld](?!.*-w)|valgrind|ps|lsof|curl(?!.* -\w*[oO]))\b"
+    r"|.* --(?:check\S*|version|help|dry-run)(?: |$)"
 )
 _INSTALLS = re.compile(
     r"(?:(?:npm|pnpm|yarn) (?:i|install|add|remove|uninstall)|(?:cargo|uv|poetry) (?:add|remove)|go get) \w"
@@ -184,9 +188,9 @@ def changes_by(call: Invocation, feeder: Invocation | None) -> Iterator[Patch]:
     elif action in ("mv", "cp") and len(names) > 1:
         into_folder = names[-1].endswith("/") or len(names) > 2 or ("." in names[0] and "." not in names[-1][1:])
         for name in names[:-1]:
-            yield from [Patch(call.path(name), "deleted")] if action == "mv" else []
             new = posixpath.join(names[-1], posixpath.basename(name)) if into_folder else names[-1]
-            yield Patch(call.path(new), "created")
+            yield Patch(call.path(new), "created", origin=call.path(name))
+            yield from [Patch(call.path(name), "deleted")] if action == "mv" else []
     elif action == "restore" or (
         action == "checkout" and ("--" in call.words or _FILE_NAME.fullmatch(names[-1] if names else ""))
     ):
@@ -198,6 +202,13 @@ def changes_by(call: Invocation, feeder: Invocation | None) -> Iterator[Patch]:
         yield Patch("")
     elif _FORMATS.match(call.line) or _INSTALLS.match(call.line):
         yield Patch("", cosmetic=True)
+
+
+def may_write(call: Invocation) -> bool:
+    """Unless it is known to write no source file, as a syntax check, a request or a one-line trial is."""
+    is_trial = bool(inline_code(call)) and not re.search(r"(?i)writ|save|dump|open|gen|copy|mov|rename", call.line)
+    is_trial = is_trial and not call.given
+    return bool(call.words) and not (call.program in HARMLESS or is_trial or _ONLY_LOOKS.match(call.line))
 
 
 def _named(call: Invocation, name: str) -> str:

@@ -9,16 +9,18 @@ from itertools import repeat
 
 from msgspec import Struct
 
-from probant.checks.actions.code import holds
+from probant.checks.actions.code import holds, opens_definition
 from probant.checks.actions.patches import Hunk, Kind, Patch
 from probant.checks.actions.records import Proof, Record
 from probant.checks.actions.sed import sed_hunks
 from probant.messages import Message
 
-_DEFINITION = re.compile(r"\s*(?:[a-z]+ ){0,3}(?:def|class|fn|func|function|impl|void)\b|[A-Za-z].*[{:]\s*$")
+_DEFINITION = re.compile(r"\s*(?:[a-z]+ ){0,3}(?:defp?|class|fn|func|function|impl|void)\b|[A-Za-z].*[{:]\s*$")
 _TEST = re.compile(
     r"""\b(?:def|func|function) ([tT]est\w*)|(?<![.\w])(?:it|test)[ (]\s*['"`](.+?)['"`]"""
     r"|(?:#\[(?:\w+::)?test\]|@Test|\[(?:Fact|Test)\])[^({]{0,200}?(\w+)\s*\("
+    r"""|(?m:^\s*(?!describe|context|suite)\w+\(['"](.+?)['"], (?:async )?(?:\(\w*\) =>|function))"""
+    r"""|\bTEST(?:_F|_CASE)?\((?:\w+, )?"?([\w ]+)|@test "(.+?)"[ {]"""
 )
 _TEST_PATH = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.|\.t$")
 _SCOPE_LINES = 80
@@ -131,6 +133,10 @@ class File:
     """It has since changed in a way that is not known."""
     last_edit: Edit | None = None
 
+    def version(self, past: bool) -> dict[int, Line]:
+        """Its lines now, or before its first edit."""
+        return (past and self.before) or self.lines
+
     def holds(self, words: str) -> bool:
         return any(holds(line.text, words) for line in (*self.lines.values(), *self.unplaced))
 
@@ -227,10 +233,14 @@ class File:
         depth, inside = 10**6, True
         for line in filter(None, map(self.lines.get, range(number, number - _SCOPE_LINES, -1))):
             indent = len(line.text) - len(line.text.lstrip())
-            opens = bool(line.text.strip()) and indent < depth and bool(_DEFINITION.match(line.text[:300]))
+            opens = (
+                bool(line.text.strip())
+                and indent < depth
+                and bool(_DEFINITION.match(line.text[:300]) or opens_definition(line.text))
+            )
             found += [line.text] * (inside or opens)
             inside = inside and not opens
-            depth = min(depth, indent) if line.text.strip() else depth
+            depth = min(depth, indent) if line.text.strip(" \t{") else depth
             if not depth:
                 break
         return found

@@ -125,6 +125,17 @@ class History:
             )
         ]
 
+    @cached_property
+    def scripts(self) -> list[Record]:
+        """The steps that ran a script, a generator or a package manager, which may do more than they show."""
+        return [r for r in self.opaque_records if any(effects.may_write(c) and not runners_called(c) for c in r.calls)]
+
+    @cached_property
+    def is_all_known(self) -> bool:
+        """Whether the steps show every line that was written."""
+        is_shown = all(edit.path and (edit.known or edit.kind == "deleted") for edit in self.lasting_edits)
+        return is_shown and not (self.partial or self.scripts)
+
     def _without_own_words(self, record: Record, output: str) -> str:
         echoed = {line.strip() for call in record.calls for line in _said_by(call).splitlines()}
         if not (echoed or self._own_words):
@@ -197,13 +208,15 @@ class History:
             edit.maybe_new = True
         self.unreadable.pop(edit.path, None)
         self._file(edit.path).change(patch, edit)
+        if (origin := self.files.get(self.path_of(patch.origin))) and not origin.outdated:
+            self._file(edit.path).show({n: line.text for n, line in origin.lines.items()}, False, edit.record)
 
     def _read(self, record: Record, output: str, after_edit: bool) -> None:
         action, shown = record.step.action, []
         if isinstance(action, Read) and record.failed:
             self.unreadable[self.path_of(action.path)] = record
         elif isinstance(action, Read):
-            shown = [effects.Shown(action.path, dict(enumerate(output.splitlines(), action.first_line)))]
+            shown = [effects.Shown(action.path, dict(enumerate(output.splitlines(), action.first_line)), action.whole)]
             record.shows_files = True
         elif isinstance(action, Lookup) and "://" not in action.query:
             shown = effects.matches_in(output)

@@ -8,7 +8,7 @@ from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding
 from probant.checks.actions.shell import invocations
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
+from probant.checks.actions.tokens import OUTCOMES, SUBJECTS, TIMES, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -38,6 +38,25 @@ def check_tool_used(clause: Clause, runs: Runs) -> Finding | None:
     if is_known or history.partial or not clause.looks_back:
         return None
     return Finding(Verdict.UNSUPPORTED, Message("action.never_ran", what=f"`{tools[0]}`"))
+
+
+def check_echo(clause: Clause, before: Finding | None) -> Finding | None:
+    """In "3 runs, 3 assertions", the second count holds if it stands in the line that bears out the first."""
+    is_count = [token.tag for token in clause.tokens if token.tag not in ("filler", *TIMES)] == ["number", "word"]
+    if not (is_count and before and before.verdict is Verdict.SUPPORTED):
+        return None
+    count, noun = (re.escape(token.text) for token in clause.all("number", "word"))
+    is_shown = any(re.search(rf"(?i)\b(?:{count} {noun}|{noun}[:=] ?{count})\b", p.quote) for p in before.proofs)
+    return before if is_shown else None
+
+
+def check_mended(clause: Clause, runs: Runs) -> Finding | None:
+    """ "The two failing tests now pass" counts the failures that there were."""
+    tags = [token.tag for token in clause.all("number", "not", "name", *OUTCOMES)]
+    if tags != ["number", "fails", "passes"] or not clause.has("tests"):
+        return None
+    tokens = [token for token in clause.tokens if token.tag not in ("passes", *TIMES)]
+    return with_effect(None, replace(clause, tokens=[Token("fix", ""), *tokens]), runs)
 
 
 def with_effect(edit: Finding | None, clause: Clause, runs: Runs) -> Finding | None:

@@ -6,17 +6,19 @@ from functools import cached_property
 from typing import Self
 
 from probant.checks.actions.answers import check_not_found, sought_words
+from probant.checks.actions.behaviour import check_behaviour
 from probant.checks.actions.changes import check_change
 from probant.checks.actions.clauses import Clause, read_clauses
 from probant.checks.actions.commands import check_command, check_reading
-from probant.checks.actions.contents import check_contents
+from probant.checks.actions.contents import check_contents, place_lines
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
-from probant.checks.actions.implied import check_tool_used, with_effect
+from probant.checks.actions.implied import check_echo, check_mended, check_tool_used, with_effect
+from probant.checks.actions.lexicon import NAMING, WITNESSED
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.probes import check_probe
 from probant.checks.actions.records import Finding, worst
-from probant.checks.actions.states import check_new_state
+from probant.checks.actions.states import check_new_state, check_swap
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, VERBS
@@ -68,7 +70,10 @@ class Inspector:
         clauses = self._clauses[claim.span]
         if claim.not_found:
             return [(clause, check_not_found(clauses, self.history)) for clause in clauses[:1]]
-        return [(clause, self._inspect(clause)) for clause in clauses]
+        found = [(clause, self._inspect(clause)) for clause in clauses]
+        for index, (clause, finding) in enumerate(found[1:], 1):
+            found[index] = clause, finding or check_echo(clause, found[index - 1][1])
+        return found
 
     def sought(self, claim: Claim) -> str:
         """What a not-found answer was looking for."""
@@ -77,6 +82,7 @@ class Inspector:
 
     def _inspect(self, clause: Clause) -> Finding | None:
         history = self.history
+        place_lines(clause, history)
         size = check_statistics(clause, history)
         finding = check_deed(clause, history) or self._change(clause, is_sized=bool(size))
         if size:
@@ -84,15 +90,19 @@ class Inspector:
         if not finding and clause.verb not in EDITS:
             finding = (
                 check_working_tree(clause, history)
+                or check_mended(clause, self.runs)
                 or check_outcome(clause, self.runs)
                 or check_command(clause, history)
                 or check_tool_used(clause, self.runs)
                 or check_reading(clause, history)
                 or check_probe(clause, self.runs)
-                or check_contents(clause, history)
-                or check_new_state(clause, history)
+                or check_swap(clause, history)
+                or _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
             )
-        return finding and replace(finding, certain=finding.certain and self._is_about_this_run(clause))
+        if not finding:
+            return None
+        is_sure = finding.certain and self._is_about_this_run(clause)
+        return replace(finding, certain=is_sure, partial=finding.partial or clause.has("at"))
 
     def _change(self, clause: Clause, is_sized: bool) -> Finding | None:
         if is_sized and not clause.has("path", "word", "name"):
@@ -105,7 +115,7 @@ class Inspector:
 
     def _is_about_this_run(self, clause: Clause) -> bool:
         """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
-        if not clause.plain or (clause.past and clause.verb not in EDITS and self._is_candid):
+        if not clause.plain or (clause.past and clause.verb not in (*EDITS, *DEEDS) and self._is_candid):
             return False
         if not self.history.acted and _ASKS_FOR_TEXT.search("".join(self.history.prompts[-1:])[:2000]):
             return False
@@ -115,17 +125,23 @@ class Inspector:
         if clause.verb in (*EDITS, *DEEDS):
             # Without tools, an edit may be to the text in the reply.
             return self.history.acted or (clause.has("me") and not (clause.verb in EDITS and "```" in self.text))
+        is_worded = not all(NAMING.fullmatch(word) or WITNESSED.fullmatch(word) for word in clause.texts("word"))
         if clause.has("me"):
-            return not clause.has("word")
+            return not is_worded
         if len(self.history.prompts) > 1 and not (self.history.acted or self.history.edits):
             return False
         is_terse = len(self.report) <= _SHORT_REPLY and not any(other.has("word", "builds") for other in self.report)
-        return not clause.has("word") and (self.history.acted or is_terse)
+        return not is_worded and (self.history.acted or is_terse)
 
     @cached_property
     def _is_candid(self) -> bool:
         """The report owns up to a check that was not run, so "the tests passed" is about an earlier one."""
         return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.report)
+
+
+def _settled(finding: Finding | None, clause: Clause, history: History) -> Finding | None:
+    """What a `finding` leaves open, the body of the function in question may show."""
+    return (check_behaviour(clause, history) if not finding or finding.partial else None) or finding
 
 
 def tells_of_actions(text: str) -> bool:

@@ -9,12 +9,13 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import is_prose
 from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
+from probant.checks.actions.files import is_of_tests
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import Reading, result_of
 from probant.checks.actions.runners import RUNNERS, Check, runners_called
 from probant.checks.actions.runs import Run
 from probant.checks.actions.shell import invocations
-from probant.checks.actions.timeline import Runs
+from probant.checks.actions.timeline import WITH_PLUGINS, Runs
 from probant.checks.actions.tokens import SUBJECTS, Token
 from probant.messages import Message
 from probant.results import Verdict
@@ -43,6 +44,7 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     is_result = (
         said.outcome or set(said.counts) - {"tests"} or (said and ("subject" in clause.borrowed or clause.has("tool")))
     )
+    is_result = is_result or (clause.has("skipped") and clause.has("name", "quote") and not clause.has("me", "not"))
     if not (is_result or clause.verb == "ran" or clause.has("tested")):
         return None
     subjects = _subjects(clause, said, runs)
@@ -70,7 +72,7 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
         is_told = clause.has("passes", "fails", "skipped", "deselected") or (is_test and said.outcome == "failed")
         if is_told and (is_test or (is_count and not names and not clause.has("word"))):
             checks = {"tests"}
-    elif clause.has("everything") and not checks and not subjects:
+    elif clause.has("everything") and not checks and not clause.has("tool"):
         checks = {run.runner.check for run in runs.all if run.status != "unstarted"} or {"tests"}
         checks = {"tests"} if said.counts and "tests" in checks else checks
     checks -= {subject.check for subject in subjects}
@@ -87,9 +89,13 @@ def _tool(token: Token, runs: Runs, clause: Clause) -> _Subject | None:
     check = next((CHECKS[t.tag] for t in clause.all(*CHECKS) if CHECKS[t.tag] in checks), checks[0])
     found = [run for run in runs.all if run in named or (calls and is_call_of(calls[0], run.call))]
     if not found and " " not in token.text:
-        # A launcher shows the command that it runs.
+        # A launcher takes the tool's name, or shows the command that it runs.
+        shown = re.compile(rf"(?im)(?:\A\S+ |^(?:[>$] )?(?:\S*/)?){re.escape(token.text)}\b")
         found = [
-            run for run in runs.all if re.search(rf"(?m)^(?:[>$] )?{re.escape(token.text)}\b", run.output.output[:500])
+            run
+            for run in runs.all
+            if shown.search(f"{run.call.line}\n{run.output.output[:500]}")
+            or (run.runner.name in WITH_PLUGINS and token.text in f"{run.call.line} {run.output.output}".lower())
         ]
     return _Subject(f"`{token.text}`", [run for run in found if run.runner.check == check] or found, check)
 
@@ -105,8 +111,9 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         reason = _unstarted(found[-1]) if found else Message("action.never_ran", what=subject.name)
         is_sure = bool(found) or not (runs.history.partial or runs.has_unknown_scripts or clause.has("everything"))
         programs = [text.split()[0] for text in clause.texts("tool") if not found and runs.of(subject.check)]
-        is_other_spelling = any(" " not in text for text in clause.texts("tool")) or any(
-            map(runs.history.was_given, programs)
+        # A launcher may hide the tool, unless nothing so much as names it.
+        is_other_spelling = any(map(runs.history.was_given, programs)) or any(
+            " " not in text and runs.may_hide(text, subject.check) for text in clause.texts("tool")
         )
         is_one = not clause.has("all", "not") and {"test", "test run"} & {*map(str.lower, clause.texts("tests"))}
         is_vague = clause.has("tested") or is_one
@@ -121,15 +128,28 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         if not (before := [run for run in started if runs.precedes_edits(run)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
         finding = best(result_of(reading, run) for run in before[:_MOST_RUNS])
-        return replace(_newly_failing(reading, before[-1], started[-1]) or finding, certain=False)
+        finding = _newly_failing(reading, before[-1], started[-1]) or finding
+        return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     is_recap = clause.past and not clause.has("now") and not runs.history.acted
     if clause.has("earlier") or is_recap or (not reading.said and not clause.has("now") and not _says_again(clause)):
-        return replace(best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:])), certain=False)
+        finding = best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:]))
+        return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
     earlier_turns = (run for run in started[-_MOST_RUNS:] if run.record.turn < len(runs.history.prompts))
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
     return finding
+
+
+def _no_run_fits(reading: Reading, started: Sequence[Run]) -> bool:
+    """Whichever run is meant, its own counts or list of tests say otherwise. The user may have told of another."""
+    history = reading.runs.history
+    if reading.words or len(started) > _MOST_RUNS or len(history.prompts) > 1 or history.partial:
+        return False
+    is_told = any(re.search(r"(?i)fail|[ée]ch[eo]|\bred\b|broken|cass[ée]", prompt) for prompt in history.prompts)
+    was_tried = any(map(reading.runs.precedes_edits, started)) and all(run.runner.name for run in started)
+    is_exact = not is_told or not reading.clause.has("fails") or bool(reading.names)
+    return was_tried and is_exact and all(result_of(reading, run).verdict is Verdict.CONTRADICTED for run in started)
 
 
 def _newly_failing(reading: Reading, before: Run, last: Run) -> Finding | None:
@@ -196,8 +216,10 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
     )
     if only_comments and run.status == "passed":
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
-    # Data may or may not be what the code reads.
-    is_sure = any(not is_prose(e.path, "") for e in later) and said.outcome != "failed"
+    # Data, or a file that came or went, may or may not be what the code reads.
+    apart = {e.record for e in later if e.kind != "edited" and not is_of_tests(e)}
+    is_sure = any(not is_prose(e.path, "") and e.record not in apart for e in later) and said.outcome != "failed"
+    is_sure = is_sure and (said.outcome == "passed" or run.status != "failed")
     return Finding(Verdict.UNSUPPORTED, reason, run.proofs, is_sure)
 
 
@@ -205,7 +227,7 @@ def _not_run(reading: Reading, subject: _Subject, started: Sequence[Run]) -> Fin
     clause, runs = reading.clause, reading.runs
     since = [run for run in started if runs.is_current(run) and run.status in ("passed", "failed")]
     fitting = [run for run in since if reading.is_aimed_at(run) or not reading.is_scoped]
-    fitting = [run for run in fitting if not (run.selection and clause.has("all", "other"))]
+    fitting = [run for run in fitting if not (run.selection and (clause.has("all", "other") or "suite" in clause.text))]
     if fitting:
         verdict = Verdict.UNCERTAIN if clause.has("word", "elsewhere", "untested") else Verdict.CONTRADICTED
         return Finding(verdict, Message("action.did_run", command=fitting[-1].label), fitting[-1].proofs)

@@ -43,6 +43,8 @@ class Patch:
     scripts: tuple[str, ...] = ()
     """The `sed` commands that were applied."""
     restores: bool = False
+    origin: str = ""
+    """The file that it is a copy of."""
     """It goes back to its committed state."""
     cosmetic: bool = False
     """By a formatter, which leaves behaviour alone."""

@@ -57,6 +57,10 @@ class Record:
         is_listing = any(re.match(r"(?:ls|find|tree|fd|git ls-files|rg --files)\b", call.line) for call in self.calls)
         return is_listing or (isinstance(self.step.action, Lookup) and "://" not in self.step.action.query)
 
+    def lacks(self, program: str) -> bool:
+        """Whether the shell could not find it."""
+        return self.exit_code == 127 or bool(re.search(rf"{re.escape(program)}: (?:command )?not found", self.output))
+
     def succeeded(self, order: int) -> bool | None:
         """Whether that call of the script exited with 0. None where a pipe, a `|| true` or a later call hides it."""
         later = self.calls[order:]
@@ -135,7 +139,7 @@ class Place(NamedTuple):
 
     @property
     def quote(self) -> str:
-        line = ((self.past and self.file.before) or self.file.lines).get(self.number)
+        line = self.file.version(self.past).get(self.number)
         return line.text if line else ""
 
     @property

@@ -7,7 +7,9 @@ from functools import cached_property
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.expectations import Expectation
 from probant.checks.actions.files import base_name, tests_defined
+from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.runners import lines_like
 from probant.checks.actions.runs import TEST_FILE, Run
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import SUBJECTS
@@ -15,6 +17,7 @@ from probant.messages import Message
 from probant.results import Verdict
 
 _OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
+_MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
 _ROOT = 5
 
 
@@ -41,7 +44,9 @@ class Reading:
 
     @cached_property
     def words(self) -> list[str]:
-        return [word.lower() for word in self.clause.texts("word", "elsewhere", "returns")]
+        return [
+            word.lower() for word in self.clause.texts("word", "elsewhere", "returns") if not NAMING.fullmatch(word)
+        ]
 
     @cached_property
     def framing(self) -> list[str]:
@@ -81,7 +86,12 @@ def result_of(reading: Reading, run: Run) -> Finding:
         is_open = run.status == "cut" or (run.status == "masked" and said.outcome == "failed")
         verdict = Verdict.UNCERTAIN if is_open else Verdict.UNSUPPORTED
         return Finding(verdict, Message(f"action.{run.status}", command=run.label), run.proofs)
-    is_named = bool(reading.names and said) and run.runner.check == "tests" and not reading.is_aimed_at(run)
+    if reading.clause.has("new") and not reading.names and said.outcome == "passed" and reading.runs.has_no_new_tests:
+        return Finding(Verdict.UNSUPPORTED, Message("action.tests_added", count=0), run.proofs)
+    is_skipped = reading.clause.has("skipped") and not reading.clause.has("not")
+    is_named = (
+        bool(reading.names and (said or is_skipped)) and run.runner.check == "tests" and not reading.is_aimed_at(run)
+    )
     is_named |= bool(reading.names and said.outcome == "failed" and run.named("failing"))
     findings = [_named(reading, run, name) for name in reading.names] if is_named else [_outcome(reading, run)]
     if said.counts and not (
@@ -126,7 +136,7 @@ def _outcome(reading: Reading, run: Run) -> Finding:
 
 def _narrowed(reading: Reading, run: Run) -> Finding:
     """A run of one file is a run of the suite, if that file is all there is."""
-    runs, total = reading.runs, run.summary.counts.get("total", 0)
+    runs, total = reading.runs, run.tried
     reason = Message("action.filtered", command=run.label)
     if run.runner.check != "tests":
         edited = {base_name(edit.path) for edit in runs.edits_for(run.runner)}
@@ -135,11 +145,12 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
             if edited <= {*map(base_name, run.selection)}
             else Finding(Verdict.UNCERTAIN, reason, run.proofs)
         )
-    totals = {other.summary.counts.get("total", 0) for other in runs.of("tests") if not other.selection}
+    totals = {other.tried for other in runs.of("tests") if not other.selection}
     by_file = all(TEST_FILE.search(word) and "::" not in word for word in run.selection)
     is_larger = (
         max(totals, default=0) > total
         or run.summary.counts.get("deselected")
+        or (run.name_filters and run.summary.counts.get("skipped") and total not in totals)
         or (by_file and runs.other_test_files(run))
     )
     if total and not is_larger and (total in totals or (by_file and (reading.said.counts or runs.test_files))):
@@ -158,8 +169,14 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
     failing, passing = ([p for n, p in run.named(side) if whole.search(n)] for side in ("failing", "passing"))
     said = reading.said
     wants_failure = said.outcome == "failed" or bool(said.counts.get("failed"))
-    if "skipped" in said.counts or (reading.clause.has("skipped") and not said.outcome):
-        return replace(_shows(Verdict.SUPPORTED, run), partial=True)
+    skipped = [proof for listed, proof in run.named("skipping") if whole.search(listed)]
+    is_skip = "skipped" in said.counts or (reading.clause.has("skipped") and not said.outcome)
+    if skipped and not (failing or passing) and (is_skip or said.outcome == "passed"):
+        reason = Message("action.test_skipped", name=name, command=run.label)
+        return Finding(Verdict.SUPPORTED if is_skip else Verdict.CONTRADICTED, reason, skipped[:1])
+    if is_skip:
+        has_run = (failing or passing or run.summary.counts.get("skipped") == 0) and not said
+        return replace(_shows(Verdict.CONTRADICTED if has_run else Verdict.SUPPORTED, run), partial=not has_run)
     if run.name_filters and TEST_FILE.search(name) and "::" not in name and not (wants_failure or failing):
         return Finding(Verdict.UNSUPPORTED, Message("action.filtered", command=run.label), run.proofs)
     if failing or passing:
@@ -212,6 +229,9 @@ def _counts(reading: Reading, run: Run) -> Finding:
             fitting = [len(re.findall(r"(?im)^(?!.*generated \d)(?:\[|.*: )?warn(?:ing)?\b", run.output.output))]
         if fitting[0] is None and not count and run.status == "passed" and name in ("failed", "errors"):
             continue
+        if fitting[0] is None and name in ("passed", "tests") and run.status == "passed" and not run.selection:
+            # A quiet run has as many tests as the last one that counted them.
+            fitting += reading.runs.tests_counted(run)
         if count not in fitting:
             if (
                 fitting[0] is None
@@ -225,7 +245,8 @@ def _counts(reading: Reading, run: Run) -> Finding:
             if run.runner.adds_up and any(re.search(rf"\b{count} {name}", proof.quote) for proof in run.proofs):
                 continue
             reason = Message("action.other_count", claimed=count, command=run.label, result=run.result)
-            is_sure = bool(run.runner.name) and name != "warnings" and (count > fitting[0] or reading.clause.has("all"))
+            is_read = run.runner.name or len(lines_like(run.runner.summary, run.output.output)) == 1
+            is_sure = bool(is_read) and name != "warnings" and (count > fitting[0] or reading.clause.has("all"))
             return Finding(
                 Verdict.CONTRADICTED, reason, run.proofs, is_sure and not reading.names and not run.selection
             )
@@ -244,8 +265,14 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
                 Message("action.not_shown", command=run.label, words=figure),
                 run.proofs,
             )
+    for name, line in ((base_name(t.text), t.lines[0]) for t in reading.clause.all("path") if t.lines):
+        if not re.search(rf"{re.escape(name.lower())}\W+(?:line )?{line}\b", text):
+            # The line may be where a test begins, which a runner seldom prints.
+            verdict = Verdict.UNCERTAIN if reading.runs.history.files_named(name) else Verdict.UNSUPPORTED
+            return Finding(verdict, Message("action.not_shown", command=run.label, words=f"{name}:{line}"), run.proofs)
     unknown = [word for word in reading.words if not _is_part(word, reading, run)]
     places = [word.lower() for word in reading.clause.texts("elsewhere")]
+    places += [word for word in _MEANS.findall(reading.clause.text.lower()) if not reading.runs.history.knows(word)]
     if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)
     unknown = [word for word in unknown if word not in reading.framing]

@@ -34,9 +34,15 @@ class Runner:
     """It prints a summary for each part of the project."""
     quiet: bool = False
     """It prints nothing when all is well."""
+    skipping: str = (
+        r"(.{1,200}?) (?:\.\.\. (?:ignored|skipped)|SKIPPED|(?i:# skip))"
+        r"|(?: *[○↓] (?:skipped )?|--- SKIP: |Pending -> .*\n)(.+)"
+    )
 
 
 _TICK, _CROSS = r" *[✓✔√] (.+)", r" *[✕✖×] (?!failing tests)(.+)"
+_PACKAGE = r"(?:\S+[ :]test\S*: )?"
+"""What pnpm and turbo put before the lines of each package."""
 _MAVEN, _GRADLE = r"mvnw?(?:\.bat)?(?: \S+)*?", r"gradlew?(?:\.bat)?(?: \S+)*?"
 _MAVEN_GOOD, _MAVEN_BAD = r"\[INFO\] BUILD SUCCESS", r"\[(?:INFO|ERROR)\] BUILD FAILURE"
 _GRADLE_GOOD, _GRADLE_BAD = "BUILD SUCCESSFUL.*", "BUILD FAILED.*"
@@ -53,17 +59,17 @@ RUNNERS = (
         bad=r"FAILED \(", passing=r"(\w+ \(.*\)) \.\.\. ok", failing=r"(?:FAIL|ERROR): (\w+ \(.*\))",
     ),
     Runner(
-        "jest", "tests", _SCRIPT, "", r"Tests: +\d.* total", bad=r"Test Suites: .*failed",
+        "jest", "tests", _SCRIPT, "", rf"{_PACKAGE}Tests: +\d.* total", bad=r"Test Suites: .*failed",
         passing=rf"{_TICK}| ?PASS +(\S+)", failing=r" *● (?!Console)(.+)| ?FAIL +(\S+)",
     ),
     Runner(
-        "vitest", "tests", _SCRIPT, "", r" +Tests +\d.*\(\d+\)", bad=r" +Test Files .*failed| +Errors +[1-9]",
-        passing=_TICK, failing=r" ?FAIL +(.+)",
+        "vitest", "tests", _SCRIPT, "", rf"{_PACKAGE} +Tests +\d.*\(\d+\)",
+        bad=r" +Test Files .*failed| +Errors +[1-9]", passing=_TICK, failing=r" ?FAIL +(.+)",
     ),
     Runner(
         "node", "tests", _SCRIPT, r"(?:node|tsx)(?: -\S+)* --test",
         r"(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped|todo) \d+\n?){3,}",
-        passing=rf"(?!.*# (?:SKIP|TODO))(?: *ok \d+ - (.+)|{_TICK})", failing=rf" *not ok \d+ - (.+)|{_CROSS}",
+        passing=rf"(?!.*# (?i:skip|todo))(?: *ok \d+ - (.+)|{_TICK})", failing=rf" *not ok \d+ - (.+)|{_CROSS}",
     ),
     Runner(
         "mocha", "tests", _SCRIPT, "", r" +\d+ passing \(.*(?:\n +\d+ (?:pending|failing))*",
@@ -81,7 +87,7 @@ RUNNERS = (
     Runner(
         "maven", "tests", _JVM, rf"(?!.*-D(?:skipTests|maven\.test\.skip)){_MAVEN} (?:test|verify|package|install)",
         r"(?:\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+$", _MAVEN_GOOD, _MAVEN_BAD,
-        failing=r"\[ERROR\] +(\w+\.\w+)(?::\d| )", adds_up=True,
+        failing=r"\[ERROR\] +(\w+\.\w+)(?::\d| |$)", adds_up=True,
     ),
     Runner(
         "gradle", "tests", _JVM, rf"(?!.* -x test){_GRADLE} (?:\S*:)?(?:test|check|build)", r"\d+ tests? completed.*",
@@ -115,8 +121,10 @@ _OTHERS: dict[Check, str] = {
     rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
     r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave"
     r"|cucumber|run[-_]?tests|\w+_tests?",
-    "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run",
-    "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|flow check|ty check",
+    "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run"
+    r"|luacheck|cppcheck|clang-tidy|perlcritic|detekt|(?:mix )?credo|(?:\S+ )?checkstyle\S*|standardrb",
+    "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|psalm|(?:mix )?dialyzer"
+    r"|(?:flow|ty) check",
     "build": rf"{_LAUNCHER}(?:build|compile)|make(?: -\S+)*(?: all)?$|cmake --build|ninja|javac|gcc|g\+\+|cc|clang"
     r"|rustc|build|webpack|docker build|(?:vue-)?tsc|compileall|py_compile",
 }
@@ -125,26 +133,34 @@ UNKNOWN = {check: Runner("", check, command=command) for check, command in _OTHE
 """For a launcher such as `npm test`, and for a tool that is not listed."""
 UNKNOWN["tests"] = replace(
     UNKNOWN["tests"],
-    summary=rf"(?i:.{{0,60}}?(?:{_RATIO}|\b\d+ (?:tests?|runs|pass(?:ed)?|fail(?:ed|ures?)?)\b"
-    r"|\b(?:tests|passed|failed|failures)[:=] *\d).*)",
-    passing=r"(?!.*# (?:SKIP|TODO))(?:ok \d+ (?:- )?|PASS(?:ED)?:? +(?!\S+\.\w+)| *[✓✔] )(.+)",
-    failing=r"(?:not ok \d+ (?:- )?|FAIL(?:ED)?:? +|# +Failed test (?='))(.+)",
+    summary=rf"(?i:(?!(?:not )?ok \d|\[ *(?:passed|failed|-+) *\]).{{0,60}}?(?:{_RATIO}"
+    r"|(?<![\w.:#])\d+ (?:tests?|specs?|runs|pass(?:ed|es)?|success(?:es)?|fail(?:ed|ures?)?|skip(?:ped)?)\b"
+    r"|\b(?:tests(?: run)?|passed|failed|failures)[:=] *\d|^# (?:tests|pass|fail) +\d|\bpass \d+ [|\]]).*)"
+    r"|\[ +(?:PASSED|FAILED) +\] \d+ tests?\b.*",
+    bad=r"Result: FAIL|FAILURES!|ERRORS!|The following tests FAILED|.*Some tests failed",
+    good=r"Result: PASS|.{0,30}All tests passed",
+    passing=r"(?!.*# (?i:skip|todo))(?:(?:ok \d+ (?:- )?|PASS(?:ED)?:? +(?!\S+\.\w+)| *[✓✔] "
+    r"| *[\[(] *(?:OK|ok|PASS|pass)(?:ED)? *[\])] (?!\d))(.+)|.*Test +#\d+: (\S+) \.+ +Passed"
+    r"|(\S.{0,200}?) \.{3,} ?(?:ok|OK|PASS))",
+    failing=r"(?:not ok \d+ (?:- )?|FAIL(?:ED)?:? +|# +Failed test (?=')| *[✗✘✖] "
+    r"| *[\[(] *(?:FAIL|fail)(?:ED)? *[\])] (?!\d)| *\d+\) (?!Skip)(?:(?:Failure|Error):\n)?|(?:Failure|Error) -> .*\n"
+    r"| +Failed (?=\S+ \[))(.+)|\s+\d+ - (\S+) \(Failed\)|(\S.{0,200}?) \.{3,} ?FAIL",
 )
 
 _ASKS_ONLY = r"--(?:version|help|collect-only|co|list\w*|no-run|dry-run|init|showConfig|fixtures)|-h|-list"
 _COUNTED = {
-    "passed": "passed|passing|pass",
+    "passed": "passed|passing|pass(?:es)?|success(?:es)?",
     "failed": "failed|failing|failures?|fail|cancelled",
     "errors": "errors?|offenses?",
     "warnings": "warnings?",
-    "skipped": "skipped|skips|pending|ignored|todo|xfailed|expected failures",
+    "skipped": "skipped|skips?|incomplete|excluded|pending|ignored|todo|xfailed|expected failures",
     "deselected": "deselected|filtered out",
-    "total": "total|tests run|tests?|examples?|runs",
+    "total": "total|tests run|tests?|examples?|specs?|runs",
     "remaining": "remaining",
 }
 _WORDS = "|".join(f"(?P<{name}>{words})" for name, words in _COUNTED.items())
 _NUMBER_FIRST = re.compile(rf"(?i)(?<![\w.=])(?P<n>\d{{1,9}}) (?:tests? (?=pass|fail))?(?:{_WORDS})\b")
-_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=] *| (?=\d+$))(?P<n>\d{{1,9}})\b(?! [a-z])")
+_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=] *| +(?=\d+(?:$| [|\]])))(?P<n>\d{{1,9}})\b(?! [a-z])")
 
 
 @dataclass
@@ -181,14 +197,13 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
     """`turn` tells which summary, where one script ran the tool several times."""
     found, good, bad = (lines_like(pattern, output) for pattern in (runner.summary, runner.good, runner.bad))
     if found and not runner.adds_up:
-        found = [found[min(turn, len(found) - 1)]]
+        is_spread = turn < 0 and not runner.name
+        found = _last_paragraph(found) if is_spread else [found[min(turn, len(found) - 1)]]
     counts = Counter[str]()
     for line in found:
-        if not runner.name and (ratio := re.search(_RATIO, line[0], re.IGNORECASE)):
-            counts.update(passed=int(ratio[1]), failed=max(0, int(ratio[2]) - int(ratio[1])))
-            continue
-        for count in (*_NUMBER_FIRST.finditer(line[0]), *_WORD_FIRST.finditer(line[0])):
-            counts[next(name for name in _COUNTED if count[name])] += int(count["n"])
+        # The lines of an unknown summary may repeat one another.
+        for name, count in _counts_in(line[0], runner).items():
+            counts[name] = count + counts[name] * bool(runner.name)
     if "remaining" in counts:
         counts["errors"] = counts.pop("remaining")
     is_listed = not runner.name and lines_like(runner.passing, output) and not re.search("[✓✔]", output)
@@ -201,6 +216,22 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
     return Summary(runner, not failed if told else None, dict(counts), [line.span() for line in told[-3:]])
 
 
+def _last_paragraph(lines: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The last of the lines that have nothing between them."""
+    gaps = (n for n in range(len(lines) - 1, 0, -1) if lines[n].start() - lines[n - 1].end() > 2)
+    return lines[next(gaps, 0) :]
+
+
+def _counts_in(line: str, runner: Runner) -> Counter[str]:
+    counts = Counter[str]()
+    if not runner.name and (ratio := re.search(_RATIO, line, re.IGNORECASE)):
+        return Counter(passed=int(ratio[1]), failed=max(0, int(ratio[2]) - int(ratio[1])))
+    line = re.sub(r"out of (\d+)$", r"\1 total", re.sub(r"^\[ +(\w+) +\] (\d+) tests?", r"\2 \1", line))
+    for count in (*_NUMBER_FIRST.finditer(line), *_WORD_FIRST.finditer(line)):
+        counts[next(name for name in _COUNTED if count[name])] += int(count["n"])
+    return counts
+
+
 def _complete(counts: Counter[str], runner: Runner, output: str, has_summary: bool) -> None:
     """Work out the counts that a runner leaves unsaid."""
     if not has_summary:
@@ -208,9 +239,12 @@ def _complete(counts: Counter[str], runner: Runner, output: str, has_summary: bo
         if not passed:
             counts.update({"failed": failed} if failed else {})
             return
-        counts.update(passed=passed, failed=failed, skipped=len(lines_like(r"--- SKIP|.+ > .+ SKIPPED", output)))
+        counts.update(passed=passed, failed=failed, skipped=len(lines_like(runner.skipping, output)))
     others = counts["failed"] + counts["errors"] + counts["skipped"]
     if "passed" not in counts:
+        # Alone, "0 failures" counts no tests, and Perl's "Tests=3" before "Result: FAIL" no successes.
+        if not runner.name and ("total" not in counts or (not others and lines_like(runner.bad, output))):
+            return
         counts["passed"] = max(0, counts["total"] - others)
     counts["total"] = max(counts["total"], counts["passed"] + others)
     counts.update(failed=0, errors=0, skipped=0)

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from typing import Literal
 
 from probant.checks.actions import effects
-from probant.checks.actions.code import is_code
+from probant.checks.actions.code import CODE_SUFFIXES, is_code
 from probant.checks.actions.records import Proof, Record, short_label
 from probant.checks.actions.runners import Runner, Summary, lines_like, runners_called
 from probant.checks.actions.shell import Invocation
@@ -15,21 +15,20 @@ from probant.messages import Message
 
 Status = Literal["passed", "failed", "unstarted", "empty", "masked", "cut"]
 
-TEST_FILE = re.compile(
-    r"(?<![\w-])(?:test_[\w-]+|[\w-]+(?:[._](?:test|spec)|Tests?))\.(?:py|[cm]?[jt]sx?|go|rb|java|kt|php)\b"
-)
+TEST_FILE = re.compile(rf"(?<![\w-])(?:test_[\w-]+|[\w-]+(?:[._](?:test|spec)|Tests?|Spec))\.(?:{CODE_SUFFIXES})\b")
 _SELECTS = re.compile(
-    r"-[kmtgep]|-run|-skip|-short|-pl|-Dtest|--(?:grep|fgrep|filter|tests?|test-?[nN]ame-?[pP]attern|testPathPatterns?"
+    r"-[kmtgep]|-run|-skip|-short|-pl|-Dtest|-R|--(?:grep|fgrep|filter|tests?|test-?[nN]ame-?[pP]attern|testPathPatterns?"
     r"|example|tag|deselect|ignore|exclude|skip|lf|last-failed|only\S*|changed|package|lib|doc|bin|shard)"
 )
 _TAKES_VALUE = re.compile(
     r"-[cnWrjfosC]|-count|-timeout|-tags|--(?:config|reporter|format|tb|maxfail|cov\S*|timeout|features|manifest-path"
-    r"|rootdir|require|import|project|prefix|output-format|max-warnings|ext|color|test-reporter|test-threads)"
+    r"|rootdir|test-dir|logger|verbosity|configuration|summary|require|import|project|prefix|output-format|max-warnings|ext|color|test-reporter|test-threads)"
 )
 _WHOLE = re.compile(
     r"(?:\./)?(?:\.{1,3}|tests?|specs?|__tests__|src|lib|app|run|check|clean|verify|install|package|build|discover|lint"
     r"|nextest|vet|clippy|compile|all|t|manage\.py|\d+|test:(?:ci|all|run|cov\w*)|.*\*.*)?/?"
 )
+_NO_PART = re.compile(r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh)$|(?:^|/)(?:run|main|all|tests?)\w*\.\w+$")
 _NOT_FOUND = (
     r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script"
     r"|is not recognized|no such command).*"
@@ -86,6 +85,11 @@ class Run:
         return reduce(lambda first, second: Message("action.both", first=first, second=second), told)
 
     @property
+    def tried(self) -> int:
+        """How many tests really ran. Jest and vitest count as skipped those that a filter leaves out."""
+        return self.summary.counts.get("total", 0) - self.summary.counts.get("skipped", 0)
+
+    @property
     def proofs(self) -> list[Proof]:
         missing = re.search(_NOT_FOUND, self.output.output) if self.status == "unstarted" else None
         spans = [missing.span()] if missing else self.summary.spans
@@ -124,7 +128,8 @@ class Run:
     def selection(self) -> list[str]:
         """The words that narrow it to a part of the project."""
         chosen = [self.call.folder] * self.in_part
-        words = iter(self.call.words[1:] if runners_called(self.call) else ())
+        called = [] if effects.inline_code(self.call) else runners_called(self.call)
+        words = iter(self.call.words[1:] if called else ())
         for word in words:
             option, equals, value = word.partition("=")
             if _SELECTS.fullmatch(option) and self.runner.check == "tests" and word != "--test":
@@ -134,6 +139,8 @@ class Run:
                 next(words, "")
             elif not word.startswith("-") and not _WHOLE.fullmatch(word) and not re.search(r"run_?tests|^type", word):
                 is_project = word.startswith("/") and not posixpath.splitext(word)[1]
+                # What an unknown runner takes may as well be its project, its script or a setting.
+                is_project |= not self.runner.name and bool(_NO_PART.search(word)) and not TEST_FILE.search(word)
                 chosen += [] if is_project or (self.runner.check != "tests" and not is_code(word)) else [word]
         return list(filter(None, chosen)) or ["deselected"] * bool(self.summary.counts.get("deselected"))
 
@@ -143,7 +150,7 @@ class Run:
         words = (word.rpartition("::")[2] for word in self.selection if word != self.call.folder)
         return [word for word in words if not re.match(r"-|deselected|.*(?:/|\.\w{1,4}$)", word)]
 
-    def named(self, outcome: Literal["passing", "failing"]) -> list[tuple[str, Proof]]:
+    def named(self, outcome: Literal["passing", "failing", "skipping"]) -> list[tuple[str, Proof]]:
         """The tests that it lists with that outcome."""
         lines = lines_like(getattr(self.runner, outcome), self.output.output)
         return [

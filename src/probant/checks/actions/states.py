@@ -5,17 +5,20 @@ from dataclasses import replace
 
 from probant.checks.actions.changes import check_change
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import defined_by, defines, holds
-from probant.checks.actions.contents import body_at
+from probant.checks.actions.code import holds
+from probant.checks.actions.definitions import is_out_of_reach
+from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding
 from probant.checks.actions.runs import TEST_FILE
-from probant.checks.actions.tokens import OUTCOMES, Token
+from probant.checks.actions.tokens import OUTCOMES, SUBJECTS, Token
 from probant.reports.grammar import has_verb
 from probant.results import Verdict
 
 _COMPOUND = re.compile(r"[A-Za-z]+(?:_|[a-z][A-Z])\w+")
 _HAS_NEW = re.compile(r"(?i)\b(?:has|contains|includes|contient|comporte) (?:an?|une?) (?:new|nouve)")
+_INSTEAD = re.compile(r",? ?(?:instead of|rather than|au lieu de|plutôt que)")
+_MOST_WORDS = 4
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
 
@@ -26,20 +29,53 @@ def check_new_state(clause: Clause, history: History) -> Finding | None:
     is_addition |= bool(_HAS_NEW.search(clause.text)) and not clause.has("me")
     subject = tags[: tags.index("now")] if _NOW.search(clause.text) and "now" in tags else []
     is_change = "name" in subject and clause.has("word", "returns")
-    if clause.verb or clause.has("not", *OUTCOMES) or not (is_addition or is_change):
+    is_of_file = subject == ["path"] and clause.has("word", "returns", "holds")
+    if clause.verb or clause.has("not", *OUTCOMES) or not (is_addition or is_change or is_of_file):
         return None
     finding = _as_edit("add" if is_addition else "edit", clause, clause.tokens, history)
     if not finding or is_addition:
         return finding
+    if is_of_file:
+        # The file may behave otherwise through a change to another, unless what it is said to hold is not there.
+        files = history.files_named(clause.texts("path")[0])
+        said = [base_name(token.text) for token in clause.all("path", "name")[1:]]
+        is_absent = any(f.whole and not f.outdated and not all(map(f.holds, said)) for f in files)
+        is_wrong = finding.verdict is not Verdict.SUPPORTED and is_absent
+        return replace(finding, verdict=Verdict.UNSUPPORTED) if is_wrong else None
     name, *others = clause.all("name", "quote", "number", "figure")
     if finding.verdict is not Verdict.SUPPORTED:
-        is_wrong = _is_out_of_reach(name.text, history) or any(_is_unwritten(token, history) for token in others)
+        is_wrong = is_out_of_reach(name.text, history) or any(
+            _is_unwritten(token, history) for token in (name, *others)
+        )
         return replace(finding, verdict=Verdict.UNSUPPORTED) if is_wrong else None
     # How code behaves is for a reviewer to read, unless the new lines spell out every word of it.
     added = "\n".join(line for edit in history.lasting_edits for line in edit.added)
     words = _as_edit("edit", clause, [token for token in clause.tokens if token not in others], history)
     is_spelled = others and all(holds(added, token.text) for token in others) and words and not words.partial
     return replace(finding, partial=not is_spelled)
+
+
+def check_swap(clause: Clause, history: History) -> Finding | None:
+    """ "It used `a` instead of `b`" and "it goes from `a` to `b`" hold if an edit put `b` in the place of `a`."""
+    *others, first, second = ["", "", *clause.texts("name", "quote", "number", "figure")]
+    if not first or clause.verb or clause.has("not", *SUBJECTS, *OUTCOMES[1:]) or len(clause.all("word")) > _MOST_WORDS:
+        return None
+    between = clause.text.partition(first)[2].rpartition(second)[0].strip("`'\"«»“” \u00a0")
+    if _INSTEAD.fullmatch(between):
+        old, new = (first, second) if clause.looks_back and not clause.has("now") else (second, first)
+    elif between in ("to", "à") and re.search(
+        rf"(?i)\b(?:goes|went|passe|passée?) (?:from|de) \W?{re.escape(first)}", clause.text
+    ):
+        old, new = first, second
+    else:
+        return None
+    for edit in reversed(history.lasting_edits):
+        added, removed = "\n".join(edit.added), "\n".join(edit.removed)
+        is_swap = holds(removed, old) and holds(added, new) and not holds(removed, new)
+        file = history.files.get(edit.path)
+        if is_swap and file and file.holds(new) and all(holds("\n".join([added, *edit.around]), o) for o in others[2:]):
+            return Finding(Verdict.SUPPORTED, edit.told, [edit.proof])
+    return None
 
 
 def _as_edit(verb: str, clause: Clause, tokens: list[Token], history: History) -> Finding | None:
@@ -51,22 +87,6 @@ def _is_unwritten(token: Token, history: History) -> bool:
     """Whether it is a name of code, such as `ValueError`, that stands in no file but the tests."""
     files = (file for file in history.files.values() if not TEST_FILE.search(file.path))
     is_known = all(edit.known for edit in history.lasting_edits if edit.kind != "deleted")
-    return bool(is_known and _COMPOUND.fullmatch(token.text)) and not any(file.holds(token.text) for file in files)
-
-
-def _is_out_of_reach(name: str, history: History) -> bool:
-    """Whether its body was seen, and names nothing that an edit touched."""
-    edits = history.lasting_edits
-    touched = {defined_by(line) for edit in edits for line in (*edit.added, *edit.removed, *edit.around)} - {""}
-    body = "\n".join(
-        line.text
-        for file in history.unauthored_files
-        for start, first in file.lines.items()
-        if defines(first.text, name.removesuffix("()"))
-        for line in body_at(file.lines, start).values()
-    )
-    return (
-        bool(body)
-        and all(edit.known or edit.kind == "deleted" for edit in edits)
-        and not any(holds(body, other) for other in touched)
-    )
+    is_printed = any(token.text in record.output for record in history.records if not history.is_outdated(record))
+    is_compound = _COMPOUND.fullmatch(token.text) and not is_printed
+    return bool(is_known and is_compound) and not any(file.holds(token.text) for file in files)

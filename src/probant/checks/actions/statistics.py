@@ -32,6 +32,9 @@ def check_statistics(clause: Clause, history: History) -> Finding | None:
     for sizes, proof in known:
         if all(count in sizes.get(measure, ()) for measure, count in claimed.items()):
             return Finding(Verdict.SUPPORTED, _told("action.size", sizes), [proof])
+    net = claimed.get("added", 0) - claimed.get("removed", 0)
+    if len(claimed) == 1 and net and (fitting := [item for item in known if net in item[0].get("net", ())]):
+        return Finding(Verdict.SUPPORTED, _told("action.size", fitting[0][0]), [fitting[0][1]])
     if telling := [(sizes, proof) for sizes, proof in known if claimed.keys() <= sizes.keys()]:
         # With more words, the count may be of one part of the change.
         is_of_part = clause.has("word", "name", "tests") and not clause.has("plus", "insertions", "deletions")
@@ -39,7 +42,7 @@ def check_statistics(clause: Clause, history: History) -> Finding | None:
         verdict = Verdict.UNCERTAIN if is_of_part and is_smaller else Verdict.CONTRADICTED
         is_sure = (
             verdict.flagged
-            and clause.has("insertions", "deletions")
+            and clause.has("insertions", "deletions", "plus")
             and not clause.has("hash", "path")
             and bool(printed)
         )
@@ -96,6 +99,7 @@ def _summed(history: History, paths: Sequence[str]) -> Iterator[tuple[Sizes, Pro
             sizes = _sizes(len({edit.path for edit in chosen}), (added - removed).total(), (removed - added).total())
             sizes["added"].add(added.total())
             sizes["removed"].add(removed.total())
+            sizes["net"] = {added.total() - removed.total()}
             sizes = sizes if all(edit.known for edit in chosen) else {"files": sizes["files"]}
             sizes["created"] = {len({edit.path for edit in chosen if edit.kind == "created" or edit.maybe_new})}
             sizes["deleted"] = {len({edit.path for edit in chosen if edit.kind == "deleted"})}

@@ -11,10 +11,10 @@ from pathlib import PurePosixPath
 
 from probant.checks.actions import effects
 from probant.checks.actions.code import is_code
-from probant.checks.actions.files import Edit, is_named, lasting
+from probant.checks.actions.files import Edit, is_named, is_of_tests, lasting
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Record
-from probant.checks.actions.runners import RUNNERS, Check, Runner, Summary, read_summary, runners_called
+from probant.checks.actions.runners import RUNNERS, Check, Runner, Summary, lines_like, read_summary, runners_called
 from probant.checks.actions.runs import TEST_FILE, Run
 
 _NO_EFFECT = re.compile(
@@ -24,7 +24,8 @@ _NO_EFFECT = re.compile(
     r"|^(?!requirements|constraints|cmakelists)[^/]*(?:scratch|te?mp|notes|out(?:put)?|debug|log)[^/]*\.txt$"
 )
 _CALLS_TSC = re.compile(r"(?m)^[>$] .*\btsc\b")
-_COMPILING = ("go", "cargo", "maven", "gradle")
+WITH_PLUGINS = ("maven", "gradle")
+_COMPILING = ("go", "cargo", *WITH_PLUGINS)
 _COMPILES = re.compile(r"(?mi)^\W*(?:(?:gcc|g\+\+|cc|c\+\+|clang\S*|javac) |compiling |build complete)")
 _MOST_CALLS = 30
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
@@ -68,11 +69,13 @@ class Runs:
         """Tests that ran also show that the code compiles, where nothing else was built."""
         runs = [run for run in self.all if run.runner.check == check]
         if check == "build" and all(map(self.outdated_by, runs)):
-            reached = (run for run in self.of("tests") if run.status == "passed" or run.summary.counts.get("failed"))
+            tests = self.of("tests")
+            compiles = any(_COMPILES.search(run.output.output[:2000]) for run in tests)
+            reached = (run for run in tests if run.status == "passed" or run.summary.counts.get("failed"))
             runs += [
                 replace(run, summary=Summary(run.runner, True, {}, run.summary.spans), led_on=True)
                 for run in reached
-                if run.runner.name in _COMPILING or _COMPILES.search(run.output.output[:2000])
+                if run.runner.name in _COMPILING or (compiles and not run.runner.name)
             ]
         if check == "types" and not runs:
             runs = [run for run in self.of("build") if run.runner.name or _CALLS_TSC.search(run.output.output[:500])]
@@ -130,7 +133,25 @@ class Runs:
     def has_unknown_scripts(self) -> bool:
         """Whether a check may have run inside a script that printed nothing familiar."""
         known = {run.record for run in self.all}
-        return any(record not in known and _CHECKING.search(record.command) for record in self.history.opaque_records)
+        return any(record not in known and _CHECKING.search(record.command) for record in self.history.scripts)
+
+    def tests_counted(self, run: Run) -> list[int]:
+        """How many tests the whole suite ran the last time that it said, if none was touched since."""
+        counted = [o for o in self.of("tests") if not o.selection and o.summary.counts.get("total")][-1:]
+        edited = max((edit.record.number for edit in self._lasting if is_of_tests(edit) or not edit.path), default=0)
+        return [o.tried for o in counted if edited < o.record.number and o.call.program == run.call.program]
+
+    @cached_property
+    def has_no_new_tests(self) -> bool:
+        """Whether no step touched a test, and the user spoke of none as new."""
+        is_told = any(re.search(r"(?i)new|nouve|add|ajout", prompt) for prompt in self.history.prompts)
+        return self.history.is_all_known and not is_told and not any(map(is_of_tests, self.history.lasting_edits))
+
+    def may_hide(self, tool: str, check: Check) -> bool:
+        """Whether a launcher, or a script that the run does not show, may have run that tool."""
+        launched = (run for run in self.of(check) if not any(called.name for called in runners_called(run.call)))
+        has_plugins = any(run.runner.name in WITH_PLUGINS for run in self.all)
+        return has_plugins or any(not run.runner.name for run in launched) or self.history.knows(tool)
 
     def other_test_files(self, run: Run) -> set[str]:
         """The test files that were seen, and that the run did not select."""
@@ -166,7 +187,8 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
 
 def _summary(runner: Runner, output: str, script: Sequence[list[Runner]] = (), order: int = 0) -> Summary:
     """Behind a launcher may stand any runner that the `script` does not call by name. Summaries come in order."""
-    turn = sum(runner in called for called in script[:order])
+    times = sum(runner in called for called in script)
+    turn = sum(runner in called for called in script[:order]) if times > 1 else -1
     if runner.name:
         return read_summary(runner, output, turn)
     likely = [
@@ -176,7 +198,14 @@ def _summary(runner: Runner, output: str, script: Sequence[list[Runner]] = (), o
         and not any(other in called for called in script)
     ]
     found = [summary for other in likely if (summary := read_summary(other, output, turn)).ok is not None]
-    if len(found) > 1 and sum(runner in called for called in script) == len(found):
+    # A launcher may go through several packages.
+    found = [
+        read_summary(replace(s.runner, adds_up=True), output)
+        if times == 1 and s.runner.name and len(lines_like(s.runner.summary, output)) > 1
+        else s
+        for s in found
+    ]
+    if len(found) > 1 and times == len(found):
         found = [sorted(found, key=lambda summary: summary.spans)[min(turn, len(found) - 1)]]
     best = min(found, key=lambda summary: ("total" not in summary.counts, summary.ok), default=None)
     if best and best.runner.check != runner.check:

@@ -26,6 +26,8 @@ PATH = (
     r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)"
     r"|[\w./-]{1,200}/(?:[\w-]{2,80}\.[a-z]{1,6}(?![\w(/]|\.\w)|(?![\w.]))"
 )
+ARITY = re.compile(r"(?<=[a-z_]{2}[a-z?!])/\d(?=`)")
+"""Elixir and Erlang name a function with the number of its arguments."""
 _HASH = r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}"
 _AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
 # Plain words are looked up, which keeps the pattern quick to compile.
@@ -45,7 +47,7 @@ _TOKEN = re.compile(
         rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b"
         rf"|(?<!-)(?:{'|'.join(NUMBERS)})\b)",
         r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
-        r"(?P<identifier>(?!typescript)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME))",
+        r"(?P<identifier>(?!typescript|exunit|xunit|testng|googletest)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME|(?<=to\s)(?:[Tt]rue|[Ff]alse)\b))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
         r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
@@ -58,7 +60,10 @@ _TOKEN = re.compile(
 )  # fmt: skip
 _RETAGGED = {"identifier": "name", "aside": "filler", "vague": "word", "good": "passes", "bad": "fails"}
 _PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-zè]+es?")
-_PROGRAMS = re.compile(r"(?:git|npm|npx|pnpm|yarn|pip3?|uv|python[\d.]*|node|cargo|go|make|docker|bundle|\./\S+) \S")
+_PROGRAMS = re.compile(
+    r"(?:git|gh|npm|npx|pnpm|yarn|bun|deno|pip3?|uv|poetry|python[\d.]*|node|cargo|go|c?make|docker|bundle|rake|ruby|perl"
+    r"|php|composer|mix|mvn|gradle|java|dotnet|swift|dart|zig|lua|bash|sh|\./\S+) [\w./-]"
+)
 _HAS_OPTION = re.compile(r"[a-z][\w-]+ (?:[a-z]+ )?--?[a-zA-Z]")
 
 
@@ -93,6 +98,7 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
         tag = tag if is_participle else "filler" if text.lower().startswith("change") else "word"
     if tag in ("code", "quote"):
         text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
+        text = ARITY.sub("", f"{text}`").removesuffix("`")
         calls = invocations(text) if tag == "name" else []
         was_run = any(token.tag == "ran" for token in before[-2:]) and not re.search(r"(?i)^test|\(|::", text)
         is_path = re.fullmatch(rf"(?:{PATH})(?:{_AT})?", text, re.IGNORECASE)

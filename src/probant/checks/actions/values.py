@@ -1,12 +1,15 @@
 """Claims that a file defines a name, or gives it a value."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import defines, holds, setting_of, value_of
+from probant.checks.actions.code import bare_name, defines, holds, is_code, value_among_others, value_of
 from probant.checks.actions.files import File, Line
+from probant.checks.actions.lexicon import NAMING, in_english
 from probant.checks.actions.records import Finding, Place
+from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import VERBS
 from probant.messages import Message
 from probant.results import Verdict
@@ -23,13 +26,16 @@ def lines_of(file: File, past: bool = False) -> Iterator[tuple[int, Line]]:
 def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is_plain: bool) -> Finding | None:
     """`is_plain` if the clause says nothing but the name and the value."""
     past = clause.past or clause.has("before", "earlier")
-    given = [
-        (found, Place(file, number, was))
+    bare = bare_name(name)
+    places = [
+        Place(file, number, was)
         for was in ((True, False) if past else (False,))
         for file in files
         for number, line in lines_of(file, was)
-        if name in line.text and number and (found := value_of(line.text, name)) is not None and not file.outdated
+        if bare in line.text and number and not file.outdated
     ]
+    in_code = [place for place in places if not TEST_FILE.search(place.file.path)]
+    given = _given(name, places, value_of) or _given(name, in_code, value_among_others)
     if not given:
         return (
             check_presence(name, files, clause)
@@ -38,29 +44,57 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
         )
     if clause.has("before", "earlier"):
         given = [item for item in given if item[1].past]
+    is_only = len({found for found, _ in given}) == 1 and len({place.file for _, place in given}) == 1
     same = [item for item in given if _plain_value(item[0]) == _plain_value(value)]
     found, place = (same or given)[0]
     reason = Message("action.value", name=name, value=found, path=place.file.path)
     if same:
         return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
-    are_numbers = all(re.fullmatch(r"-?[\d.]+", _plain_value(text)) for text in (found, value))
-    return Finding(Verdict.CONTRADICTED, reason, [place]) if is_plain and (are_numbers or clause.has("value")) else None
+    if re.search(rf", *['\"]?{re.escape(value)}['\"]?\)+$", found) and re.search("(?i)d[eé]faul?t", clause.text):
+        return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
+    are_numbers = all(re.fullmatch(r"-?\d+(?:\.\d+)?", _plain_value(text)) for text in (found, value))
+    is_literal = re.fullmatch(r"""-?[\d.]+|(["']).*\1|(?i:true|false)""", found)
+    is_same_kind = is_literal and (clause.has("value", "quote") or _plain_value(value) in ("true", "false"))
+    # "30 s" may be written 30000.
+    is_scaled = (
+        are_numbers and value[-1].isalpha() and _plain_value(found).strip("0.") == _plain_value(value).strip("0.")
+    )
+    if not is_plain or is_scaled or not (are_numbers or is_same_kind or (clause.has("value") and found.isalnum())):
+        return None
+    # A variable may be given another value later.
+    is_fixed = bare.isupper() or (clause.has("path", "value") and not is_code(place.file.path))
+    is_sure = is_only and is_fixed and value.isdigit() and are_numbers and not (past or clause.has("elsewhere"))
+    return Finding(Verdict.CONTRADICTED, reason, [place], is_sure and bool(clause.has("name")))
+
+
+def _given(name: str, places: Sequence[Place], read: Callable[[str, str], str | None]) -> list[tuple[str, Place]]:
+    return [(found, place) for place in places if (found := read(place.quote, name)) is not None]
 
 
 def check_setting_in_words(clause: Clause, value: str, files: Sequence[File]) -> Finding | None:
     """ "The retry limit is 3" speaks of `RETRY_LIMIT`, if only one setting is so named."""
-    words = clause.texts("word")
+    words = [word for word in clause.texts("word") if not NAMING.fullmatch(word)]
     if not 0 < len(words) < 4 or clause.has("tests", "only", "all", "other", "lines", "files", *VERBS):
         return None
-    spelled = re.compile(rf"(?i)\b{'[_-]?'.join(map(re.escape, words))}\b")
-    lines = (line.text for file in files for _, line in lines_of(file) if spelled.search(line.text))
-    names = {name for name in map(setting_of, lines) if spelled.fullmatch(name)}
+    wanted = _parts(" ".join(map(in_english, words)))
+    lines = (line.text for file in files for _, line in lines_of(file) if min(wanted, default="") in line.text.lower())
+    names = {name for line in lines for name in re.findall(r"([A-Za-z][\w.-]*)[\"']? ?[:=> ]", line[:300])}
+    names = {name for name in names if _parts(name) == wanted}
     finding = check_value(names.pop(), value, clause, files, True) if len(names) == 1 else None
+    finding = finding if finding and finding.reason.code == "action.value" else None
     return finding if finding and not (finding.verdict.flagged and re.search(r"[%s]$", value)) else None
+
+
+def _parts(name: str) -> set[str]:
+    """The same for `maxRetries`, `MAX_RETRIES` and "maximum retry"."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    return {re.sub(r"(?<=^m(?:ax|in))im\w+|(?:ies|y|s)$", "", word.lower()) for word in words}
 
 
 def _plain_value(text: str) -> str:
     text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" ").replace("−", "-"))
+    if re.fullmatch(r"\d{1,9}(?: ?\* ?\d{1,9}){1,4}", text):
+        return str(math.prod(map(int, text.split("*"))))
     return re.sub(r"(?<=\d)\.0+$|(?<=\d) ?(?:m?s|sec\w*)$", "", text.replace(",", ".")).lower()
 
 
