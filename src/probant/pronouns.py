@@ -1,11 +1,12 @@
 """Giving an opening pronoun its sense. "She joined in 2015" may be true of someone else in the source."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from probant.claims import Claim
+from probant.claims import Claim, Span
+from probant.sources.passage import Passage
 from probant.words import ENGLISH_FUNCTION_WORDS, FRENCH_FUNCTION_WORDS, french_lead
 
 _OPENING = r"(?:(?:In|On|By|Since|After|From|En|Le|Depuis|Après|Dès) [^,]{1,30}, )?"
@@ -29,6 +30,14 @@ _TOKEN = re.compile(r"[lLdD]['’]|\w[\w.'’-]*\w|\w|\S")
 _FUNCTION_WORDS = ENGLISH_FUNCTION_WORDS | FRENCH_FUNCTION_WORDS | {"d'", "d’"}
 _LONGEST_PHRASE = 6
 _MOST_READINGS = 3
+_LONGEST_RUN = 4
+_INTRODUCES = re.compile(
+    r"(?P<name>(?:The |L[ea] |L['’])?[A-ZÀ-Ý][\w'’-]+(?: (?:(?:de|du|of|van|von) )?[A-ZÀ-Ý][\w'’-]+){0,3})"
+    r"(?: \([^()]{1,80}\))?,? (?:is|was|est|était|fut) (?:an?|une?) "
+)
+_ANOTHER_PERSON = re.compile(
+    r"(?<!\bin)(?<!\bat)(?<!\bà)(?<!\ben) [A-ZÀ-Ý]\w+ [A-ZÀ-Ý]|\b(?:whose|of|by|with|de|par|avec) [A-ZÀ-Ý]"
+)
 
 
 def with_antecedents(claims: Iterable[Claim]) -> Iterator[Claim]:
@@ -54,6 +63,28 @@ def readings(claim: Claim) -> list[str]:
         phrases = [p for rank, p in enumerate(phrases) if rank == 0 or not _DETERMINER.fullmatch(p.split()[0])]
     ending = "'s" if pronoun["owner"] else ""
     return [claim.statement[:start] + phrase + ending + claim.statement[end:] for phrase in phrases[:_MOST_READINGS]]
+
+
+def sure_subject(passages: Sequence[Passage], position: int) -> tuple[Span, str] | None:
+    """Where a source's sentence opens with a pronoun, and the name for it if "X is a ..." has just given one."""
+    pronoun = _PRONOUN.match(passages[position].text)
+    if not pronoun or pronoun.lastgroup not in ("person", "thing") or passages[position].kind != "sentence":
+        return None
+    span, word = pronoun.span(pronoun.lastgroup), pronoun[pronoun.lastgroup].lower()
+    if word in ("they", "ils", "elles") or _IMPERSONAL.match(pronoun.string, span[0]):
+        return None
+    for before in reversed(passages[max(0, position - _LONGEST_RUN) : position]):
+        same, introduced = _PRONOUN.match(before.text), _INTRODUCES.match(before.text)
+        opening = same or introduced
+        if not opening or before.group != passages[position].group:
+            return None
+        if word != "it" and _ANOTHER_PERSON.search(before.text, opening.end() - 1):
+            return None
+        if not same:
+            return None if opening["name"].lower() in _FUNCTION_WORDS else (span, opening["name"])
+        if same[same.lastgroup or 0].lower() != word:
+            return None
+    return None
 
 
 def _noun_phrases(sentence: str) -> Iterator[str]:

@@ -53,6 +53,27 @@ def fit(claim, source):
         ("v2.11.0", "2.11.0"),
         ("9f3c2ab", "9f3c2ab71d04"),
         ("2000 visitors", "2,000 visitors"),
+        ("douze mois", "un an"),
+        ("twelve months", "for a year"),
+        ("half an hour", "1,800 seconds"),
+        ("un quart d'heure", "15 minutes"),
+        ("an hour and a half", "90 min"),
+        ("a fortnight", "two weeks"),
+        ("un million et demi", "1 500 000"),
+        ("85 pounds", "£85"),
+        ("45 kg", "99 pounds"),
+        ("95 km/h", "59 mph"),
+        ("approche les 70 %", "68,7 %"),
+        ("a dépassé les 200 000", "210 000"),
+        ("plus de la moitié", "60 %"),
+        ("achevé aux trois quarts", "75 %"),
+        ("four in five", "80%"),
+        ("neuf habitants sur dix", "90 %"),
+        ("ten o'clock", "10:00"),
+        ("a quarter to six", "5:45"),
+        ("les années cinquante", "en 1952"),
+        ("7700", "http://search:7700/v2"),
+        ("404", "GET /orders/77 404"),
     ],
 )
 def test_the_same_value_in_another_spelling(claim, source):
@@ -92,6 +113,7 @@ def test_another_value(claim, source):
         ("5,000", "4,987"),
         ("200", "over 200"),
         ("3%", "-3%"),
+        ("No file may exceed two gigabytes", "2 GB"),
         ("53%", "0.53"),
         ("more than 10", "9,000"),
         ("3 May 2020", "May 2020"),
@@ -104,7 +126,17 @@ def test_what_a_program_cannot_settle(claim, source):
 
 @pytest.mark.parametrize(
     "text",
-    ["We may march on.", "un logement neuf", "No one knew.", "The two agreed.", "See https://a.example/2020/5"],
+    [
+        "We may march on.",
+        "un logement neuf",
+        "No one knew.",
+        "The two agreed.",
+        "See https://a.example/2020/5",
+        "Passage 2 says so.",
+        "3. Stir well.",
+        "over the two years",
+        "le quart de finale",
+    ],
 )
 def test_plain_words_never_count_against_a_claim(text):
     assert [figure.text for figure in figures(text) if not figure.weak] == []

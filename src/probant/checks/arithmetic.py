@@ -1,41 +1,52 @@
-"""Figures that a claim works out from the source's: shares, changes, sums, ratios."""
+"""Figures that a claim works out from the source's, and whether that is more than luck."""
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
-from typing import NamedTuple
 
-from probant.checks.sightings import Sighting
+from probant.checks.operations import Outcome, outcomes
+from probant.checks.sightings import Sighting, bearing, setting
+from probant.checks.trends import direction, is_earlier
 from probant.figures import Figure, Fit
 from probant.figures.dates import Date
 from probant.figures.quantity import Quantity
-from probant.figures.units import PERCENT, POINTS, RANK, TIMES, YEAR, Unit
+from probant.figures.units import PERCENT, RANK, TIMES, YEAR
+from probant.sources.retrieval import term_set
 
-_MOST_OPERANDS = 24
-_MOST_ADDENDS = 6
 # How likely a figure picked at random is to be reached as well, with and without a word that announces the operation.
 _CHANCE_WITH_CUE = 0.3
 _CHANCE_WITHOUT_CUE = 0.03
+_NEXT_TO, _FAR_FROM = 0.7, 0.3
+_CLEAR_LEAD = 0.5
 
 _CUES = {
-    "sum": r"total|together|combined|in all|overall|sum\b|both|between them|altogether"
-    r"|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève",
+    "sum": r"total|together|combined|in all|overall|sum\b|both|between them|altogether|across"
+    r"|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève|se monte",
     "difference": r"more\b|less\b|fewer|higher|lower|than\b|by\b|increas|decreas|rose|fell|grew|up\b|down\b|gap"
-    r"|differen|gain|drop|sav(?:e|ing)|improv|reduc|extra|added|lost|longer|short|later|earlier|after|before|lasted"
-    r"|aged?\b|old\b|for \S+ years|cut\b|de plus|de moins|hausse|baiss|écart|augment|diminu|progress|recul|gagn|perd"
-    r"|économi|rédu|supplément|après|duré|âge|pendant|plus t[aô]",
-    "rest": r"remain|rest(?:e|ent|ants?|antes?)?\b|other|left\b|not\b|autres|pas\b",
-    "mean": r"average|mean\b|per\b|each|apiece|moyen|par\b|chacun|chaque",
+    r"|differen|gain|drop|sav(?:e|ing)|improv|reduc|extra|add(?:s|ed|ing)?\b|lost|longer|short|later|earlier|after|before|lasted"
+    r"|cut\b|climb|points?\b|ahead|behind|below|above|margin|de plus|de moins|hausse|baiss|écart|augment|diminu"
+    r"|progress|recul|gagn|perd|chut|bondi|économi|rédu|supplément|après|plus t[aô]|devanc|devanç|avance|retard",
+    "rest": r"remain|rest(?:e|ent|ants?|antes?)?\b|other|left\b|not\b|lack|without|free\b|empty|retain|lost|failed"
+    r"|autres|pas\b|sans\b|libres?\b",
+    "mean": r"average|mean\b|per\b|each|every|apiece|an? (?:day|week|month|hour)"
+    r"|moyen|par\b|chacun|chaque|revient|unitaire",
     "product": r"total|cost|annual|yearly|(?:a|per) (?:year|week)|weekly|in all"
-    r"|coût|revient|annuel|par an|par semaine|en tout",
+    r"|coût|revien|annuel|par an|par semaine|en tout",
 }
 _CUE = {name: re.compile(rf"\b(?:{pattern})", re.IGNORECASE) for name, pattern in _CUES.items()}
-_PART_OF_WHOLE = re.compile(
-    r"\b(?:of (?:these|those|them|which|whom)|(?:of|of the|sur|sur les) \d|dont|parmi|d['’]entre)", re.IGNORECASE
-)
-_PERIODS = {r"\b(?:year|annu|an\b)": (12, 4, 52, 365), r"\b(?:week|semaine|hebdo)": (7,)}
+_PERIODS = {
+    re.compile(r"\b(?:year|annu|par an\b)", re.IGNORECASE): (12, 4, 52, 365),
+    re.compile(r"\b(?:week|semaine|hebdo)", re.IGNORECASE): (7,),
+    re.compile(r"\b(?:(?:a|per) month|monthly|par mois|mensuel)", re.IGNORECASE): (1 / 12,),
+    re.compile(r"\b(?:(?:a|per) day|daily|par jour|quotidien)", re.IGNORECASE): (1 / 7,),
+}
+_FACTOR = re.compile(r"\b(?:(?:multipli|divi[sd])\w+ (?:by|par)|factor of) $", re.IGNORECASE)
+_GROWS = re.compile(r"\w+l(?:ed|é)")
+_LEVEL_BEFORE = re.compile(r"\b(?:to|at|à) $")
+_SHARE_AFTER = re.compile(r" (?:of|de[s ](?!plus|moins)|du|d['’])")
+_YEARS_ON = re.compile(r"following|next|suivante|d['’]après|later|plus tard")
+_YEARS_BACK = re.compile(r"previous|précédente|earlier|plus tôt|auparavant")
 
 
 @dataclass(frozen=True)
@@ -51,154 +62,122 @@ class Derivation:
     """False where so many results could be reached that this one may be luck."""
 
 
-class _Term(NamedTuple):
-    sighting: Sighting
-    value: float
-    dimension: str | None
-
-    def __str__(self) -> str:
-        return self.sighting.figure.text
-
-
-class _Outcome(NamedTuple):
-    value: float
-    cue: str | None
-    terms: Sequence[_Term]
-    working: str
-    gloss: str
-    """What follows the claim's figure."""
-
-
 def announces_arithmetic(statement: str, passage: str) -> bool:
-    """Whether the statement speaks of a total, a difference or a mean where the passage does not."""
-    return any(_CUE[cue].search(statement) and not _CUE[cue].search(passage) for cue in ("sum", "difference", "mean"))
+    """Whether the statement speaks of a total, a difference, a rest or a mean where the passage does not."""
+    return any(_CUE[cue].search(statement) and not _CUE[cue].search(passage) for cue in _CUE if cue != "product")
 
 
 def derive(figure: Figure, statement: str, given: Sequence[Sighting], others: Sequence[Figure]) -> Derivation | None:
     """Reach `figure` from the source's figures `given`. `others` are the statement's other figures."""
+    if isinstance(figure, Date):
+        return _relative_year(figure, given)
     if not isinstance(figure, Quantity) or figure.clock or figure.unit == RANK or not figure.value:
         return None
+    if not figure.unit and _FACTOR.search(statement, 0, figure.span[0]):
+        figure = replace(figure, unit=TIMES, text=f"{figure.values[0]:g} times")
+    elif figure.weak:
+        figure = replace(figure, text=f"{figure.values[0]:g}{'%' if figure.unit == PERCENT else ' times'}")
     if figure.bound not in ("exact", "about", "nearly"):
-        if figure.unit not in (PERCENT, TIMES):
+        if figure.unit not in (PERCENT, TIMES) or figure.bound == "range":
             return None
         # Many results lie beyond a bound, so one that does tells little.
         figure = replace(figure, step=max(figure.step, 0.2 * abs(figure.values[0])))
-    terms = [term for sighting in given if (term := _as_term(sighting))][:_MOST_OPERANDS]
-    outcomes = list(_outcomes(figure, terms, _factors(statement, others)))
-    cues = {None, *(cue for cue, pattern in _CUE.items() if outcomes and pattern.search(statement))}
-    for outcome in sorted(outcomes, key=lambda outcome: outcome.cue not in cues):
-        if _reaches(figure, outcome.value):
-            announced = outcome.cue in cues
-            peers = [other for other in outcomes if not announced or other.cue in cues]
-            telling = _chance(figure, outcome, peers) <= (_CHANCE_WITH_CUE if announced else _CHANCE_WITHOUT_CUE)
-            if not (announced or telling):
-                return None
-            sign = "=" if math.isclose(outcome.value, abs(figure.value)) else "≈"
-            operands = tuple(term.sighting for term in outcome.terms)
-            return Derivation(
-                operands, f"{outcome.working} {sign} {figure.text}", f"{figure.text} {outcome.gloss}", telling
-            )
-    return None
+    size, factors = abs(figure.value), _factors(statement[: figure.span[0]] + statement[figure.span[1] :], others)
+    near = [o for o in outcomes(figure.unit, given, factors) if size / 2 <= o.value <= 2 * size]
+    near = _in_direction(near, statement, figure)
+    reached = [o for o in near if _reaches(figure, o.value) and not _is_idle(figure, o)]
+    return _best(figure, statement, reached, near, given) if reached else None
 
 
-def _as_term(sighting: Sighting) -> _Term | None:
-    figure = sighting.figure
-    if isinstance(figure, Date) and figure.years and figure.years[0] == figure.years[1]:
-        return _Term(sighting, figure.years[0] * YEAR.factor, "year")
-    if isinstance(figure, Quantity) and figure.value and not figure.weak and figure.unit != RANK:
-        return _Term(sighting, figure.value, figure.dimension)
+def _best(
+    figure: Quantity, statement: str, reached: list[Outcome], near: list[Outcome], given: Sequence[Sighting]
+) -> Derivation | None:
+    """Of the outcomes that reach the figure, the one on the claim's subject. Only its equals could have by luck."""
+    cues = {None, *(cue for cue, pattern in _CUE.items() if pattern.search(statement))}
+    subject = term_set(statement) - term_set(figure.text)
+
+    bearings = {sighting: bearing(sighting, subject) for sighting in given}
+
+    def relevance(outcome: Outcome) -> float:
+        return sum(bearings[term.sighting] for term in outcome.terms) / len(outcome.terms)
+
+    best = max(reached, key=lambda outcome: (outcome.cue in cues, relevance(outcome)))
+    announced = best.cue in cues
+    peers = [o for o in near if (o.cue in cues or not announced) and relevance(o) >= 0.8 * relevance(best)]
+    telling = _chance(figure, best, peers) <= (_CHANCE_WITH_CUE if announced else _CHANCE_WITHOUT_CUE)
+    if not (announced or telling):
+        return None
+    sign = "=" if math.isclose(best.value, abs(figure.value)) else "≈"
+    return Derivation(
+        tuple(term.sighting for term in best.terms),
+        f"{best.working.format(*best.terms)} {sign} {figure.text}",
+        f"{figure.text} {best.gloss.format(*best.terms[1:])}",
+        telling and not _is_beside_the_point(best, subject, given),
+    )
+
+
+def _is_beside_the_point(outcome: Outcome, subject: frozenset[str], given: Sequence[Sighting]) -> bool:
+    """ "8% were skipped" is not 20 of 250, if the source has 20 that failed and 5 that were skipped."""
+    operands = [term.sighting for term in outcome.terms]
+    first = operands[0].figure
+    if not isinstance(first, Quantity):
+        return False
+    unmet = [term for term in subject if all(setting(operand).get(term, 0) < _FAR_FROM for operand in operands)]
+    # The whole of a share need not be named.
+    least = min(
+        bearing(operand, subject)
+        for operand in (operands if outcome.cue or outcome.terms[-1].value < outcome.terms[0].value else operands[:1])
+    )
+    return any(
+        bearing(other, subject) >= least + _CLEAR_LEAD and any(setting(other).get(t, 0) >= _NEXT_TO for t in unmet)
+        for other in given
+        if isinstance(other.figure, Quantity) and other.figure.dimension == first.dimension and not other.figure.weak
+    )
+
+
+def _in_direction(found: list[Outcome], statement: str, figure: Quantity) -> list[Outcome]:
+    """A fall of 25% is no rise of 25%, and no share of 25%."""
+    if figure.unit == TIMES and _GROWS.fullmatch(statement, *figure.span):
+        return [outcome for outcome in found if not is_earlier(*(term.sighting for term in outcome.terms))]
+    sign, in_time = direction(statement, figure)
+    if not sign:
+        return [outcome for outcome in found if outcome.sign >= 0 or figure.unit == PERCENT]
+    start, end = figure.span
+    may_be_share = (
+        figure.unit != PERCENT or _LEVEL_BEFORE.search(statement, 0, start) or _SHARE_AFTER.match(statement, end)
+    )
+    return [
+        outcome
+        for outcome in found
+        if (outcome.sign == sign and not (in_time and is_earlier(*(term.sighting for term in outcome.terms))))
+        or (not outcome.sign and may_be_share)
+    ]
+
+
+def _relative_year(figure: Date, given: Sequence[Sighting]) -> Derivation | None:
+    """ "The following year" and « trois ans plus tard » count from the last year that the text named."""
+    if not figure.years or figure.years[0] != figure.years[1] or figure.days[0][0]:
+        return None
+    named: tuple[Sighting, int] | None = None
+    for sighting in sorted(given, key=lambda sighting: (sighting.excerpt.source.id, sighting.excerpt.position)):
+        found, excerpt = sighting.figure, sighting.excerpt
+        if isinstance(found, Date) and found.years:
+            named = sighting, found.years[0]
+        elif named and isinstance(found, Quantity) and found.unit == YEAR and found.bound == "exact":
+            words = excerpt.text[found.span[0] : found.span[1] + 12]
+            sign = 1 if _YEARS_ON.search(words) else -1 if _YEARS_BACK.search(words) else 0
+            is_near = excerpt.source is named[0].excerpt.source and excerpt.position - named[0].excerpt.position <= 1
+            if sign and is_near and named[1] + sign * found.values[0] == figure.years[0]:
+                working = f"{named[1]} {'+' if sign > 0 else '−'} {found.values[0]:g} = {figure.text}"
+                return Derivation((sighting, named[0]), working, figure.text, telling=True)
     return None
 
 
 def _factors(statement: str, others: Sequence[Figure]) -> list[float]:
     stated = [other.values[0] for other in others if isinstance(other, Quantity) and not other.weak]
-    return stated + [
-        n for cue, periods in _PERIODS.items() if re.search(cue, statement, re.IGNORECASE) for n in periods
+    return [n for n in stated if n > 1] + [
+        n for cue, periods in _PERIODS.items() if cue.search(statement) for n in periods
     ]
-
-
-def _outcomes(figure: Quantity, terms: list[_Term], factors: list[float]) -> Iterator[_Outcome]:
-    pairs = [(a, b) for a, b in permutations(terms, 2) if a.dimension == b.dimension and _are_aligned([a, b])]
-    measures = [(a, b) for a, b in pairs if a.dimension != "year"]
-    if figure.unit == TIMES:
-        yield from (_Outcome(a.value / b.value, None, (a, b), f"{a} ÷ {b}", f"as much as {b}") for a, b in measures)
-        return
-    if figure.unit == PERCENT:
-        yield from _percentages(measures, terms)
-    wanted = {figure.dimension, None} if figure.unit != POINTS else {"percent", None}
-    like = [term for term in terms if term.dimension in wanted or (figure.unit is None and term.dimension != "year")]
-    # A bare number is counted in the claim's unit.
-    like = [t._replace(value=t.value * figure.unit.factor) if figure.unit and not t.dimension else t for t in like]
-    if figure.unit == YEAR:
-        like += [term for term in terms if term.dimension == "year"]
-    yield from _differences(like, figure.unit)
-    like = [term for term in like if term.dimension != "year"]
-    yield from _sums(like)
-    yield from _products(like, terms, factors)
-
-
-def _percentages(pairs: list[tuple[_Term, _Term]], terms: list[_Term]) -> Iterator[_Outcome]:
-    has_whole = any(_PART_OF_WHOLE.search(term.sighting.excerpt.text) for term in terms)
-    for a, b in pairs:
-        change = 100 * abs(a.value - b.value) / abs(b.value)
-        working = f"({a} − {b}) ÷ {b}" if a.value > b.value else f"({b} − {a}) ÷ {b}"
-        if a.dimension != "percent" and 0 < a.value < b.value:
-            yield _Outcome(100 * a.value / b.value, None, (a, b), f"{a} ÷ {b}", f"of {b}")
-            yield _Outcome(change, "rest", (b, a), working, f"are not among the {a}")
-        yield _Outcome(change, "difference", (a, b), working, f"{'more' if a.value > b.value else 'less'} than {b}")
-        if a.dimension != "percent" and a.value > 0 and b.value > 0 and not has_whole:
-            yield _Outcome(100 * a.value / (a.value + b.value), None, (a, b), f"{a} ÷ ({a} + {b})", "of the total")
-    for term in terms:
-        if term.dimension == "percent":
-            yield _Outcome(100 - term.value, "rest", (term,), f"100% − {term}", "are the others")
-
-
-def _differences(terms: list[_Term], unit: Unit | None) -> Iterator[_Outcome]:
-    for a, b in permutations(terms, 2):
-        # Between two percentages lie points; a claim that says "%" is left to the reviewer.
-        if (
-            a.value > b.value
-            and a.dimension == b.dimension
-            and _are_aligned([a, b])
-            and not (unit == PERCENT and a.dimension)
-        ):
-            word = "after" if a.dimension == "year" else "more than"
-            yield _Outcome(a.value - b.value, "difference", (a, b), f"{a} − {b}", f"{word} {b}")
-            yield _Outcome(a.value - b.value, "rest", (a, b), f"{a} − {b}", f"are not among the {b}")
-
-
-def _sums(terms: list[_Term]) -> Iterator[_Outcome]:
-    columns = {term.sighting.header: [t for t in terms if t.sighting.header == term.sighting.header] for term in terms}
-    sizes = range(2, 4 if len(terms) > _MOST_ADDENDS else len(terms) + 1)
-    groups = [list(group) for size in sizes for group in combinations(terms, size)]
-    groups += [column for column in columns.values() if len(column) >= sizes.stop]
-    for group in groups:
-        if len({term.dimension for term in group}) == 1 and _are_aligned(group):
-            total, working = math.fsum(term.value for term in group), " + ".join(map(str, group))
-            rest = " and ".join(map(str, group[1:]))
-            yield _Outcome(total, "sum", group, working, f"in total with {rest}")
-            yield _Outcome(total / len(group), "mean", group, f"({working}) ÷ {len(group)}", f"on average with {rest}")
-
-
-def _products(like: list[_Term], terms: list[_Term], factors: list[float]) -> Iterator[_Outcome]:
-    for a in like:
-        for factor in factors:
-            yield _Outcome(a.value * factor, "product", (a,), f"{a} × {factor:g}", f"for {factor:g} of these")
-        for b in terms:
-            if b.sighting is a.sighting or not isinstance(b.sighting.figure, Quantity) or not _are_aligned([a, b]):
-                continue
-            count = b.sighting.figure.values[0]
-            if b.dimension == "percent":
-                yield _Outcome(a.value * count / 100, None, (b, a), f"{b} × {a}", f"of {a}")
-            elif count and b.dimension in (None, "time"):
-                yield _Outcome(a.value * count, "product", (a, b), f"{a} × {b}", f"in total for {b}")
-                yield _Outcome(a.value / count, "mean", (a, b), f"{a} ÷ {b}", f"for each of {b}")
-
-
-def _are_aligned(terms: Sequence[_Term]) -> bool:
-    """Cells are worked together only along a row or a column."""
-    cells = [term.sighting for term in terms if term.sighting.header is not None]
-    return len({cell.header for cell in cells}) <= 1 or len({cell.excerpt for cell in cells}) == 1
 
 
 def _reaches(figure: Quantity, value: float) -> bool:
@@ -206,17 +185,19 @@ def _reaches(figure: Quantity, value: float) -> bool:
     return figure.fit(Quantity(span=figure.span, text="", values=(in_its_unit,), unit=figure.unit)) is Fit.SAME
 
 
-def _chance(figure: Quantity, reached: _Outcome, outcomes: list[_Outcome]) -> float:
+def _is_idle(figure: Quantity, outcome: Outcome) -> bool:
+    """The other operand is too small to matter: 90,000 − 2 is "about 90,000", and 2,000 of 2,002 is "100%"."""
+    if figure.unit == PERCENT:
+        return outcome.cue is None and figure.values[0] == 100
+    return figure.unit != TIMES and _reaches(figure, outcome.terms[0].value)
+
+
+def _chance(figure: Quantity, reached: Outcome, peers: list[Outcome]) -> float:
     """The share of the values from half to twice the figure that some outcome would have matched."""
     size, factor = abs(figure.value), figure.unit.factor if figure.unit else 1
     width = max(figure.step, 2 * figure.tolerance()) * factor
-    if figure.unit not in (PERCENT, TIMES) and all(term.value % 1 == 0 for term in reached.terms):
+    if factor == 1 and figure.unit not in (PERCENT, TIMES) and all(term.value % 1 == 0 for term in reached.terms):
         # Sums of round numbers are round, and so meet more often.
-        width = max(
-            width,
-            math.gcd(1000, int(size), *(int(term.value) for term in reached.terms))
-            if not figure.unit or factor == 1
-            else 0,
-        )
-    near = {round(outcome.value / width) for outcome in outcomes if size / 2 <= outcome.value <= 2 * size}
-    return len(near) * width / (1.5 * size)
+        width = max(width, math.gcd(1000, int(size), *(int(term.value) for term in reached.terms)))
+    # One result is no coincidence, however coarse the figure.
+    return (len({round(outcome.value / width) for outcome in peers}) - 0.5) * min(width / (1.5 * size), 0.5)

@@ -9,15 +9,18 @@ from probant.figures.numerals import SCALES
 from probant.figures.quantity import Quantity
 from probant.figures.units import UNIT, unit_of
 from probant.sources.passage import Passage
-from probant.sources.retrieval import Excerpt, term_of, terms, title_position
+from probant.sources.retrieval import Excerpt, term_of, terms
+from probant.sources.surroundings import title_position
 from probant.words import Word, words
 
 _CLAUSE_BREAK = re.compile(r"[,;()]|\.\s|\b(?:and|but|while|against|versus|vs|et|mais|contre|dont|tandis)\b")
+_NEXT_WORD = re.compile(r" (?!contre|against|versus|respective|last\b|ce[st]?\b)[^\W\d]+")
 _DISTANCE_DECAY = 0.75
 _CLAUSE_DECAY = 0.3
 _HEADER_UNIT = re.compile(rf"(?:[(\[]|\b(?:in|en) )({UNIT})[)\]]?$")
 _STATED_SCALE = re.compile(
-    r"(?:\b(?:in|en) |\()[$€£]? ?(thousand|million|billion|millier|milliard)s?\b|\b([kM])[€$£]|[€$£]([kmM])\b"
+    r"(?:\b(?:in|en) |\(|, |[$€£])[$€£]? ?(thousand|million|billion|millier|milliard)s?\b|\b([kM])[€$£]"
+    r"|[€$£]([kmM]|bn)\b|[(€$£]['’]?(000)s?\b"
 )
 
 
@@ -28,6 +31,8 @@ class Sighting:
     excerpt: Excerpt
     figure: Figure
     header: str | None = None
+    scaled: bool = False
+    """It is written in the thousands or millions that its table states."""
 
 
 def sightings(excerpt: Excerpt) -> list[Sighting]:
@@ -35,15 +40,17 @@ def sightings(excerpt: Excerpt) -> list[Sighting]:
     passage = excerpt.passage
     if not passage.cells:
         return [Sighting(excerpt, figure) for figure in figures(passage.text)]
-    title = title_position(excerpt) if passage.kind == "row" else None
+    title = title_position(excerpt.source.passages, excerpt.position) if passage.kind == "row" else None
     title_text = "" if title is None else excerpt.source.passages[title].text
     cells = _cell_spans(passage)
     found = []
     for figure in figures(passage.text):
         header = next((name for name, start, end in cells if start <= figure.span[0] < end), None)
         if header is not None and isinstance(figure, Quantity):
-            figure = _as_headed(figure, header, title_text)
-        found.append(Sighting(excerpt, figure, header))
+            headed = _as_headed(figure, header, title_text)
+            found.append(Sighting(excerpt, headed, header, headed.values != figure.values))
+        else:
+            found.append(Sighting(excerpt, figure, header))
     return found
 
 
@@ -53,6 +60,22 @@ def setting(sighting: Sighting) -> dict[str, float]:
     if sighting.header is None or len(passage.cells) < 2:
         return nearby_terms(passage.text, sighting.figure)
     return dict.fromkeys([*terms(sighting.header), *row_label(passage)], 1.0)
+
+
+def bearing(sighting: Sighting, subject: frozenset[str]) -> float:
+    """How many of a claim's terms stand near a source's figure, and how near."""
+    return sum(weight for term, weight in setting(sighting).items() if term in subject)
+
+
+def counted(sighting: Sighting) -> str | None:
+    """The term for what a number in a sentence counts: that of the word after it."""
+    return None if sighting.header is not None else term_after(sighting.excerpt.text, sighting.figure)
+
+
+def term_after(text: str, figure: Figure) -> str | None:
+    """The term of the word that follows a figure, unless it is an article, a preposition or the like."""
+    following = _NEXT_WORD.match(text, figure.span[1])
+    return next(iter(terms(following[0])), None) if following else None
 
 
 def row_label(passage: Passage) -> list[str]:
@@ -108,4 +131,4 @@ def _as_headed(quantity: Quantity, header: str, title: str) -> Quantity:
 @lru_cache(maxsize=256)
 def _stated_scale(text: str) -> float | None:
     stated = _STATED_SCALE.search(text)
-    return SCALES[next(filter(None, stated.groups())).lower()] if stated else None
+    return SCALES.get(next(filter(None, stated.groups())).lower(), 1e3) if stated else None

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from probant.checks.arithmetic import Derivation, announces_arithmetic, derive
-from probant.checks.sightings import Sighting, nearby_terms, row_label, setting, sightings
+from probant.checks.sightings import Sighting, counted, nearby_terms, row_label, setting, sightings, term_after
 from probant.figures import Figure, Fit, figures
+from probant.figures.dates import Date
 from probant.figures.identifiers import Identifier, identifiers
 from probant.figures.quantity import Quantity
-from probant.figures.units import PERCENT
+from probant.figures.units import PERCENT, TIMES
+from probant.parts import clauses
 from probant.sources.retrieval import Excerpt, Search, term_set, terms
 
 _NEAREST = 8
@@ -23,7 +25,10 @@ _LEAVES_UNSAID = re.compile(
     re.IGNORECASE,
 )
 _CONTINUES = re.compile(r"-\d+-\d")
-_COUNTED = re.compile(r" [^\W\d]+")
+_LIMIT = re.compile(r"\b(?:before|after|by|avant|après)(?: le)? $", re.IGNORECASE)
+_SMALL_COUNT = re.compile(r"two|three|four|five|six|deux|trois|quatre|cinq", re.IGNORECASE)
+_PAIRS_BY_ORDER = re.compile(r"respective")
+_PART_OF = re.compile(r" (?:of|des|d['’]entre)\b")
 _SAME_SUBJECT = 0.75
 _ANCHORED = 0.7
 _CLEAR_LEAD = 0.6
@@ -46,6 +51,16 @@ class FigureCheck:
     def absent(self) -> bool:
         return not (self.figure.weak or self.match or (self.derivation and self.derivation.telling))
 
+    @property
+    def lacking(self) -> bool:
+        """Absent, and no small count in words: "two films" is as often a count of what the source lists."""
+        return self.absent and (self.rival is not None or not _SMALL_COUNT.fullmatch(self.figure.text))
+
+    @property
+    def confirmed(self) -> bool:
+        """The source has this very value, and no other for the same thing. A value that is only close tells nothing."""
+        return self.match is not None and self.rival is None and self.figure.fit(self.match.figure) is Fit.SAME
+
 
 def check_figures(statement: str, search: Search, evidence: Sequence[Excerpt]) -> list[FigureCheck]:
     """One check for each figure of the statement."""
@@ -58,26 +73,45 @@ def check_figures(statement: str, search: Search, evidence: Sequence[Excerpt]) -
     checks = []
     for figure in claimed:
         siblings = [other for other in claimed if other is not figure]
-        matches = [sighting for sighting in near if figure.fit(sighting.figure) >= Fit.CLOSE]
         if figure.weak:
-            checks.append(FigureCheck(figure))
+            is_ratio = isinstance(figure, Quantity) and figure.unit in (TIMES, PERCENT)  # "doubled", "halved"
+            is_open = is_ratio and not any(_is_stated(figure, sighting) for sighting in shown)
+            checks.append(
+                FigureCheck(figure, derivation=derive(figure, statement, shown, siblings) if is_open else None)
+            )
             continue
-        matches = matches or _far_matches(figure, others[_NEAREST:])
+        matches = [sighting for sighting in near if figure.fit(sighting.figure) >= Fit.CLOSE]
+        matches = matches or _far_matches(figure, others[_NEAREST:]) or _in_another_case(figure, evidence)
         match = max(matches, key=lambda s: (figure.fit(s.figure), _affinity(statement, figure, s)), default=None)
-        is_stated = match is not None and match in shown and _is_stated(figure, match.figure)
+        is_stated = match is not None and match in shown and _is_stated(figure, match)
         derivation = None if is_stated else derive(figure, statement, shown, siblings)
-        rival, certain = (
-            (None, False) if derivation and derivation.telling else _rival(statement, figure, siblings, near, matches)
-        )
-        checks.append(FigureCheck(figure, match, derivation, rival, certain and not derivation))
+        rival, certain = (None, False) if derivation else _rival(statement, figure, siblings, near, matches)
+        checks.append(FigureCheck(figure, match, derivation, rival, certain))
     return checks
 
 
-def _is_stated(figure: Figure, given: Figure) -> bool:
+def _is_stated(figure: Figure, sighting: Sighting) -> bool:
     """A count of 10 in the source does not state "10%", which may still be derived."""
-    if isinstance(figure, Quantity) and isinstance(given, Quantity) and figure.dimension != given.dimension:
+    given = sighting.figure
+    if not (isinstance(figure, Quantity) and isinstance(given, Quantity)):
+        return figure.fit(given) is Fit.SAME
+    if figure.dimension == given.dimension:
+        return figure.fit(given) is Fit.SAME or figure.value == given.value
+    if given.unit or counted(sighting) or not _DIGIT.search(figure.text):
         return False
-    return figure.fit(given) is Fit.SAME
+    return figure.fit(given) >= (Fit.CLOSE if given.value < 1 or given.value == figure.values[0] else Fit.SAME)
+
+
+def _in_another_case(figure: Figure, evidence: Sequence[Excerpt]) -> list[Sighting]:
+    """Code writes "utf-8" for UTF-8, and "sha256" for SHA-256."""
+    if not isinstance(figure, Identifier):
+        return []
+    spelling = re.compile(rf"(?<![^\W_]){re.escape(figure.text).replace('-', '-?')}(?![^\W_]|\.\d)", re.IGNORECASE)
+    return [
+        Sighting(excerpt, replace(figure, span=found.span(), text=found[0]))
+        for excerpt in evidence
+        if (found := spelling.search(excerpt.text))
+    ]
 
 
 def _far_matches(figure: Figure, excerpts: Sequence[Excerpt]) -> list[Sighting]:
@@ -96,7 +130,8 @@ def _rival(
     if isinstance(figure, Identifier) and any(_labels_its_row(match) for match in matches):
         return None, False  # it says which row is meant
     if wrong_row := _in_named_row(statement, figure, near, matches):
-        return wrong_row, not _NEGATION.search(statement) and not announces_arithmetic(statement, "")
+        is_simple = len(clauses(statement)) == 1 and not _NEGATION.search(statement)
+        return wrong_row, is_simple and not announces_arithmetic(statement, "")
     rivals = [
         sighting
         for sighting in near
@@ -110,9 +145,11 @@ def _rival(
     scores = {sighting: _affinity(statement, figure, sighting) for sighting in [*rivals, *matches]}
     rival = max(rivals, key=scores.__getitem__)
     subject = _shared_subject(statement, rival)
+    text = rival.excerpt.text
     if subject < 0.4 or any(scores[match] > scores[rival] - _CLEAR_LEAD for match in matches):
         return None, False
-    text = rival.excerpt.text
+    if _may_both_hold(statement, figure, rival) or any(_PAIRS_BY_ORDER.search(m.excerpt.text) for m in matches):
+        return None, False
     certain = (
         subject >= _SAME_SUBJECT
         and _anchor(statement, figure, rival) >= _ANCHORED
@@ -121,7 +158,6 @@ def _rival(
         and all(_is_beside(sibling, rival) for sibling in siblings if not sibling.weak)
         and bool(_NEGATION.search(statement)) == bool(_NEGATION.search(text))
         and not announces_arithmetic(statement, text)
-        and not _may_both_hold(statement, figure, rival)
     )
     return rival, certain
 
@@ -132,15 +168,18 @@ def _may_both_hold(statement: str, figure: Figure, rival: Sighting) -> bool:
     is_unsaid = any(phrase.lower() not in statement.lower() for phrase in _LEAVES_UNSAID.findall(text))
     if is_unsaid or _CONTINUES.match(text, given.span[1]):
         return True
+    if isinstance(figure, Date):
+        return any(_LIMIT.search(said, 0, date.span[0]) for said, date in ((statement, figure), (text, given)))
     if not (isinstance(figure, Quantity) and isinstance(given, Quantity)):
         return False
     if given.bound == "range" and figure.bound != "range":
         return True
     if figure.unit == PERCENT and abs(figure.values[0] + given.values[0] - 100) < 1:
         return not set(terms(statement)) <= {*terms(text), *terms(figure.text)}
-    counted = [_COUNTED.match(statement, figure.span[1]), _COUNTED.match(text, given.span[1])]
-    nouns = [terms(match[0]) for match in counted if match]
-    return not figure.unit and len(nouns) == 2 and all(nouns) and nouns[0] != nouns[1]
+    if _PART_OF.match(statement, figure.span[1]) and not figure.unit and figure.value < given.value:
+        return not _PART_OF.match(text, given.span[1])
+    nouns = {term_after(statement, figure), term_after(text, given)}
+    return not figure.unit and None not in nouns and len(nouns) == 2
 
 
 def _is_beside(figure: Figure, sighting: Sighting) -> bool:
@@ -151,13 +190,16 @@ def _is_same_sort(figure: Figure, sighting: Sighting) -> bool:
     """A bare number rivals a measure only in a cell, where the unit may be left to the header."""
     given = sighting.figure
     if isinstance(figure, Quantity) and isinstance(given, Quantity):
-        return bool(figure.unit) == bool(given.unit) or (given.unit is None and sighting.header is not None)
+        may_share_unit = sighting.header is not None and (
+            figure.unit != PERCENT or (given.value <= 100 and "%" in figure.text)
+        )
+        return bool(figure.unit) == bool(given.unit) or (given.unit is None and may_share_unit)
     return True
 
 
 def _in_named_row(statement: str, figure: Figure, near: list[Sighting], matches: list[Sighting]) -> Sighting | None:
     """The claim names one row, but its figure stands in another: the value in the same column of the named row."""
-    wanted = set(terms(statement))
+    wanted = term_set(statement)
     codes = {code.text.lower() for code in identifiers(statement)}
 
     def is_named(sighting: Sighting) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from probant.figures import figures
 from probant.sources.retrieval import Excerpt, Region, Search, term_of
 from probant.words import Word, fold, french_lead, stems, words
 
@@ -11,6 +12,8 @@ _QUOTATION = re.compile(r'"([^"]{1,2000})"|“([^“”]{1,2000})”|«([^«»]{
 _OMISSION = re.compile(r"\[[^\]]{0,80}\]|\(?(?:\.\.\.|…)\)?")
 _LEAST_QUOTED_WORDS = 3
 _CODE = re.compile(r"`([^`\s]{3,80})`|\b([A-Za-z]\w*_\w+|[a-z]+[A-Z]\w+)\b")
+_COMPOUND = re.compile(r"[\w\u0300-\u036f-]+")
+_NO_NAME = re.compile(r"Mrs?|Ms|Dr|Mmes?|Mlle|MM|Passages?|TV|Internet")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:|]\s)\W*$")
 
 
@@ -23,6 +26,7 @@ def missing_long_words(statement: str, search: Search) -> tuple[list[str], int]:
 
 def missing_names(statement: str, search: Search) -> list[str]:
     """Capitalised words and identifiers from code that the source lacks."""
+    taken = [figure.span for figure in figures(statement)]
     names = [
         spelling
         for word in words(statement)
@@ -30,6 +34,9 @@ def missing_names(statement: str, search: Search) -> list[str]:
         and len(spelling) > 1
         and _is_missing(word, search)
         and not _SENTENCE_START.search(statement, max(0, word.span[0] - 6), word.span[0])
+        and not any(start <= word.span[0] < end for start, end in taken)
+        and not _NO_NAME.fullmatch(spelling)
+        and not _is_respelled(statement, word, search)
     ]
     code = [(match[1] or match[2]).removesuffix("()") for match in _CODE.finditer(statement)]
     names += [
@@ -67,6 +74,13 @@ def is_altered(quotation: str, evidence: Sequence[Excerpt]) -> bool:
         if 0 < 2 * sum(stem not in given for stem in claimed) <= len(claimed):
             return True
     return False
+
+
+def _is_respelled(statement: str, word: Word, search: Search) -> bool:
+    """ "Wi-Fi" is there as WiFi, and "ATMs" as ATM."""
+    compound = next(m[0] for m in _COMPOUND.finditer(statement) if m.end() > word.span[0])
+    joined = compound.replace("-", "").removesuffix("s")
+    return joined != compound and not Search(joined, search.regions).missing
 
 
 def _spelling(text: str, word: Word) -> str:

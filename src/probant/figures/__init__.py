@@ -7,12 +7,13 @@ from functools import lru_cache
 from probant.figures.dates import dates
 from probant.figures.figure import Figure, Fit
 from probant.figures.identifiers import identifiers
-from probant.figures.quantities import clock_times, numbers, worded_quantities
+from probant.figures.quantities import clock_times, numbers
+from probant.figures.worded import worded_quantities
 from probant.words import french_lead
 
 __all__ = ["Figure", "Fit", "figures"]
 
-_ADDRESS = re.compile(r"https?://\S+")
+_ADDRESS = re.compile(r"https?://(?:[\w.-]+:(?P<port>\d+))?\S*")
 
 
 @lru_cache(maxsize=4096)
@@ -28,12 +29,17 @@ def figures(text: str) -> tuple[Figure, ...]:
         lambda rest: numbers(rest, english),
     )
     found: list[Figure] = []
-    rest = _ADDRESS.sub(lambda address: "\0" * len(address[0]), text)
+    rest = _ADDRESS.sub(_only_its_port, text)
     for read in readers:
         new = list(read(rest))
         found += new
         rest = _blank(rest, new)
     return tuple(sorted(found, key=lambda figure: figure.span))
+
+
+def _only_its_port(address: re.Match[str]) -> str:
+    lead = "\0" * (address.start("port") - address.start()) + address["port"] if address["port"] else ""
+    return lead.ljust(len(address[0]), "\0")
 
 
 def _blank(text: str, taken: list[Figure]) -> str:

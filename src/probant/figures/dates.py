@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from probant.figures.figure import Figure, Fit
+from probant.figures.numerals import word_value
 from probant.figures.quantity import Quantity
 from probant.figures.units import UNIT
 from probant.words import fold
@@ -30,7 +31,8 @@ _DATE = re.compile(
     rf"|(?P<first>{_DAY})(?P<mark>[-/.])(?P<second>{_DAY})(?P=mark)(?P<last>{_YEAR}|(?<=/)\d\d)\b"
     rf"|(?:(?P<day>{_DAY}){_NTH}(?:\s+of\s+|\s+|-))?(?P<month>{_MONTH})\b(?:\.(?=\s\d))?"
     rf"(?(day)|(?:\s+(?:the\s)?(?P<day_after>{_DAY}){_NTH}\b(?![.,:]\d)(?!\s?(?:%|h\b)))?)(?:(?:\s?,?\s+(?:of\s)?|-)(?P<year>{_YEAR})\b)?"
-    rf"|(?:(?P<stage>early|mid|late)[- ])?(?P<decade>(?:1\d|20)\d0)['’]?s\b|années (?P<annees>(?:1\d|20)?\d0)\b"
+    rf"|(?:(?P<stage>early|mid|late)[- ])?(?P<decade>(?:1\d|20)\d0)['’]?s\b"
+    r"|années (?P<annees>(?:1\d|20)?\d0|vingt|trente|(?:quar|cinqu|soix)ante(?:-dix)?|quatre-vingts?(?:-dix)?)\b"
     rf"|(?P<century>\d\d?|[ivx]{{1,5}})(?:st|nd|rd|th|e|ème|er)[- ](?:century|siècle)"
     rf"|(?P<bare>{_YEAR})(?![.,]?\d|\w|[\s-]?(?:(?-i:{UNIT})|[mb]illion)))",
     re.IGNORECASE,
@@ -114,6 +116,7 @@ def _years(match: re.Match[str]) -> tuple[int, int] | None:
         value = int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 70 else 1900)
         return value, value
     if decade := match["decade"] or match["annees"]:
+        decade = decade if decade.isdecimal() else f"{word_value(decade) or 0:.0f}"
         start = int(decade) if len(decade) == 4 else 1900 + int(decade)
         first, last = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}.get((match["stage"] or "").lower(), (0, 9))
         return start + first, start + (99 if start % 100 == 0 and start < 2000 else last)

@@ -1,11 +1,11 @@
 """A number with its unit and bound, and when two of them agree."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from probant.figures.figure import Figure, Fit
-from probant.figures.units import PERCENT, POINTS, Unit
+from probant.figures.units import PERCENT, POINTS, POUND, POUNDS, Unit
 
 Bound = Literal["exact", "about", "nearly", "above", "below", "at_least", "at_most", "range"]
 
@@ -23,6 +23,8 @@ class Quantity(Figure):
     step: float = 1.0
     unit: Unit | None = None
     bound: Bound = "exact"
+    denied: bool = False
+    """A denial may turn the bound round: "no file may exceed 2 GB"."""
     clock: bool = False
     """A time of day, counted from midnight."""
     product: str | None = None
@@ -44,6 +46,10 @@ class Quantity(Figure):
             return Fit.SAME if self.text == given.text or is_year else Fit.UNRELATED
         if self.clock or given.clock:
             return self._fit_clock(given)
+        if self.unit == POUND and given.dimension in POUNDS:
+            return replace(self, unit=POUNDS[given.dimension]).fit(given)
+        if given.unit == POUND and self.dimension in POUNDS:
+            return self.fit(replace(given, unit=POUNDS[self.dimension]))
         if self.product and self.product == given.product:
             return Fit.SAME if self.text == given.text else Fit.DIFFERENT
         if self.unit and given.unit and self.dimension != given.dimension:
@@ -52,6 +58,8 @@ class Quantity(Figure):
         # A less likely reading counts only where it is equal: 5,000 is no rounding of 4.987.
         equal = any(math.isclose(a, b, rel_tol=1e-9) for a in self.values for b in theirs)
         fit = self._fit_equal(given.bound) if equal else self._fit_unequal(self.values[0], theirs[0], given)
+        if fit is Fit.DIFFERENT and equal and (self.denied or given.denied):
+            return Fit.CLOSE
         if fit is Fit.DIFFERENT and (self.unit is None or given.unit is None) and self._is_rescaled(given):
             return Fit.CLOSE
         return fit
@@ -109,7 +117,7 @@ class Quantity(Figure):
         gap = round(abs(self.value - given.value))
         if gap % (2 * _HALF_DAY) == 0:
             return Fit.SAME
-        if self.unit != given.unit:
+        if self.unit != given.unit or (self.clock != given.clock and ":" in self.text + given.text):
             return Fit.UNRELATED
         # "6:30" may be morning or evening, and "09:15" stands for any of its seconds.
         unmarked = any(

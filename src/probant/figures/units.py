@@ -17,7 +17,12 @@ POINTS = Unit("points")
 TIMES = Unit("times")
 RANK = Unit("rank")
 HOUR = Unit("time", 3600)
+DAY = Unit("time", 86400)
 YEAR = Unit("time", 365.25 * 86400)
+
+POUND = Unit("pound")
+"""A weight or a sum of money, whichever it is compared with."""
+POUNDS = {unit.dimension: unit for unit in (Unit("currency GBP"), Unit("mass", 453.592))}
 
 # Before the bar, symbols, whose case matters; after it, names, which also take a plural s.
 _SPELLINGS = {
@@ -29,6 +34,7 @@ _SPELLINGS = {
     Unit("currency USD"): "$, US$, USD | dollar, US dollar",
     Unit("currency USD", 0.01): "¢ | cent",
     Unit("currency GBP"): "£, GBP | livre sterling, livres sterling, pounds sterling",
+    POUND: "| pound",
     Unit("currency JPY"): "¥, JPY | yen",
     Unit("currency CHF"): "CHF | franc suisse, francs suisse, Swiss franc",
     Unit("currency INR"): "₹, INR | rupee, roupie",
@@ -38,10 +44,10 @@ _SPELLINGS = {
     Unit("time", 1): "s | sec, second, seconde",
     Unit("time", 60): "| min, minute",
     HOUR: "h | hr, hour, heure",
-    Unit("time", 86400): "| day, jour, journée",
+    DAY: "| day, jour, journée",
     Unit("time", 7 * 86400): "| week, semaine",
     Unit("time", YEAR.factor / 12): "| month, mois",
-    YEAR: "| yr, year, ans, année",
+    YEAR: "an | yr, year, ans, année",
     Unit("time", YEAR.factor * 10): "| decade, décennie",
     Unit("time", YEAR.factor * 100): "| century, centuries, siècle",
     Unit("length", 1e-9): "nm | nanometre, nanometer, nanomètre",
@@ -121,7 +127,10 @@ _SYMBOLS = _column(0)
 _NAMES = {name.lower(): unit for name, unit in _column(1).items()}
 
 # An apostrophe ends no unit: « en 2020 l'usine » has no litres.
-UNIT = rf"(?:(?i:(?:{_any_of(_NAMES)})s?)|{_any_of(_SYMBOLS)})(?!(?<=\w)(?:\w|['’]\w\w))"
+UNIT = (
+    rf"(?:km/h|km[²2]|(?i:(?:{_any_of(_NAMES)})s?)|{_any_of(_SYMBOLS)})"
+    r"(?!(?<=\w)(?:\w|['’]\w\w))(?:(?<! an)|(?<=[uU]n an)|(?<=\b1 an))"
+)
 CURRENCY_BEFORE = r"US\$|[$€£¥₹]|(?:USD|EUR|GBP|CHF|JPY)(?=[ \u00a0]?\d)"
 
 

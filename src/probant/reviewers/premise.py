@@ -1,16 +1,23 @@
 """The evidence as the local model reads it. A small model cannot count, so the program's sums stand in brackets."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from probant.checks.comparisons import rankings
 from probant.checks.findings import Findings
-from probant.checks.sightings import Sighting, sightings
+from probant.checks.sightings import Sighting, counted, sightings
+from probant.claims import Span
 from probant.figures import Figure, Fit
 from probant.figures.quantity import Quantity
+from probant.figures.units import CURRENCY_BEFORE, POUND, UNIT
+from probant.pronouns import sure_subject
 from probant.sources.retrieval import Excerpt
+from probant.translations import other_names, spelled
 
 _MOST_RESPELLINGS = 3
+_ALSO_WORDS = ("Mon", "Wed", "Sat", "Sun", "Jan", "Mar", "Mars", "Mai", "May", "Avril", "Canton")
+_UNIT_WORDS = re.compile(rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$")
 
 
 def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
@@ -19,19 +26,39 @@ def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
     for sighting, gloss in (*_derivations(findings), *rankings(findings.statement, evidence)):
         glosses[sighting][gloss] = None
     spellings = dict(_respellings(findings, evidence))
+    names = list(other_names(findings.statement))
     lines, last_key = [], None
     for excerpt in findings.search.in_order(evidence):
-        text = excerpt.text
-        changed = [sighting for sighting in {**glosses, **spellings} if sighting.excerpt == excerpt]
-        for sighting in sorted(changed, key=lambda sighting: sighting.figure.span, reverse=True):
+        edits = dict(_renamings(findings.statement, names, excerpt))
+        for sighting in (sighting for sighting in {**glosses, **spellings} if sighting.excerpt == excerpt):
             start, end = sighting.figure.span
             notes = f" ({', '.join(glosses[sighting])})" if sighting in glosses else ""
-            text = f"{text[:start]}{spellings.get(sighting, text[start:end])}{notes}{text[end:]}"
+            edits[start, end] = spellings.get(sighting, edits.get((start, end), excerpt.text[start:end])) + notes
+        text = _edited(excerpt.text, edits)
         # The sentences of one long JSON value need their key only once.
         key = text.partition(": ")[0] if excerpt.passage.kind == "fields" and len(excerpt.passage.cells) == 1 else None
         lines.append(text.removeprefix(f"{key}: ") if key and key == last_key else text)
         last_key = key
     return " ".join(line if line.endswith((".", "!", "?", ":", ";", '"', "»", "”")) else f"{line} ;" for line in lines)
+
+
+def _edited(text: str, edits: dict[Span, str]) -> str:
+    """Of two edits that overlap, the one that ends later or is longer holds."""
+    limit = len(text)
+    for start, end in sorted(edits, key=lambda span: (-span[1], span[0])):
+        if end <= limit:
+            text, limit = f"{text[:start]}{edits[start, end]}{text[end:]}", start
+    return text
+
+
+def _renamings(statement: str, names: list[tuple[str, list[str]]], excerpt: Excerpt) -> Iterator[tuple[Span, str]]:
+    """The claim's own name for a place or a day, and for the subject that an opening pronoun surely stands for."""
+    for name, others in names:
+        for other in others:
+            if other in excerpt.text and not (other in _ALSO_WORDS and excerpt.passage.kind == "sentence"):
+                yield from ((found.span(), name) for found in spelled(other).finditer(excerpt.text))
+    if (subject := sure_subject(excerpt.source.passages, excerpt.position)) and subject[1].split()[-1] in statement:
+        yield subject
 
 
 def _derivations(findings: Findings) -> Iterator[tuple[Sighting, str]]:
@@ -44,16 +71,40 @@ def _derivations(findings: Findings) -> Iterator[tuple[Sighting, str]]:
 def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tuple[Sighting, str]]:
     """The claim's own spelling for each equal value. What only implies it, as 1856 does a century, is kept too."""
     shown = [sighting for excerpt in evidence for sighting in sightings(excerpt)] if findings.figures else []
-    for figure in (check.figure for check in findings.figures if not check.figure.weak):
-        equal = [sighting for sighting in shown if figure.fit(sighting.figure) is Fit.SAME]
+    for figure in (check.figure for check in findings.figures if _is_plain(check.figure)):
+        equal = [s for s in shown if figure.fit(s.figure) is Fit.SAME and not _is_other_sort(figure, s)]
         for sighting in equal[:_MOST_RESPELLINGS]:
             given = sighting.figure
-            if figure.text.lower() not in given.text.lower() and not given.weak:
+            if figure.text.lower() in given.text.lower() or not _is_plain(given):
+                continue
+            if sighting.scaled and isinstance(figure, Quantity) and given.fit(figure) is Fit.SAME:
+                # The table's title gives the unit, and the claim's may be wrong.
+                yield sighting, _UNIT_WORDS.sub("", figure.text).strip()
+            else:
                 yield sighting, figure.text if _is_interchangeable(figure, given) else f"{given.text} ({figure.text})"
+
+
+def _is_plain(figure: Figure) -> bool:
+    """ "One" may be no figure, but "one year" is."""
+    is_period = isinstance(figure, Quantity) and figure.dimension == "time" and not figure.clock
+    return not figure.weak or (is_period and figure.text.lower().startswith(("a", "one", "un")))
+
+
+def _is_other_sort(claimed: Figure, sighting: Sighting) -> bool:
+    """A count of twenty is not "$20", and "20%" is not 20 pupils."""
+    given = sighting.figure
+    if not (isinstance(claimed, Quantity) and isinstance(given, Quantity)) or bool(claimed.unit) == bool(given.unit):
+        return False
+    if given.unit:
+        return claimed.bound == "exact" and claimed.values[0] < 1000
+    return claimed.dimension == "percent" and counted(sighting) is not None
 
 
 def _is_interchangeable(claimed: Figure, given: Figure) -> bool:
     """A bare number must not gain a unit, which may be the false part of the claim."""
-    if isinstance(claimed, Quantity) and isinstance(given, Quantity) and claimed.dimension != given.dimension:
-        return False
+    if isinstance(claimed, Quantity) and isinstance(given, Quantity):
+        if claimed.dimension != given.dimension:
+            return claimed.unit == POUND and given.unit is not None
+        if claimed.clock and claimed.text[0].isalpha():
+            return False  # "half past seven" would lose the morning
     return given.fit(claimed) is Fit.SAME

@@ -17,7 +17,9 @@ from probant.claims import Span
 from probant.sources.orders import is_addressed_to_checker
 from probant.sources.passage import Passage
 from probant.sources.source import Source
-from probant.words import stems
+from probant.sources.surroundings import is_disabled_code, is_header, is_logged, title_position
+from probant.translations import other_names, translations
+from probant.words import french_lead, stems
 
 EVIDENCE_SIZE = 140
 _SHORTLIST = 200
@@ -26,10 +28,9 @@ _MOST_HOLDERS = 2000
 _REPEAT_CREDIT = 0.25
 _LEAST_GAIN = 0.08
 _ENOUGH = 0.7
+_SAME_MATTER = 0.25
+_LANGUAGE_SAMPLE = 12
 _PIECE = re.compile(r"[^\W_]{1,12}|\S")
-_DISABLED_CODE = re.compile(
-    r"(?:\S+\.\w+: )?(?:#|//|--|;)\s*(?:(?:export|const|let|var|return|await) )?@?[\w.\[\]\"'-]+(?:\s*=[^=]|\(.*\);?$)"
-)
 _ABOUT_COMMENTS = re.compile(r"comment|disabled|désactiv", re.IGNORECASE)
 _LEANS_BACK = re.compile(
     r"\W*(?:he|she|it|they|his|her|its|their|this|these|that|those|both|of these"
@@ -102,8 +103,11 @@ class Search:
         wanted = dict.fromkeys(terms(statement))
         frequency = Counter[str]()
         for region, positions in self._ranges.items():
-            index = _index(region.source)
+            index, source_in_french = _index(region.source)
             holders = {term: _within(positions, index[term]) for term in wanted if term in index}
+            for term, others in _equivalents(statement, source_in_french).items():
+                if term not in index and (held := _holding_any(others, index)):
+                    holders[term] = _within(positions, held)
             common = {term: found for term, found in holders.items() if len(found) > _MOST_HOLDERS}
             rare = {position for term, found in holders.items() if term not in common for position in found}
             for term, held in holders.items():
@@ -131,7 +135,7 @@ class Search:
         )
         found = list(dict.fromkeys([*best, *islice(others, _SHORTLIST - len(best))]))
         if not _ABOUT_COMMENTS.search(self.statement):
-            found = [excerpt for excerpt in found if not _is_disabled_code(excerpt)] or found
+            found = [excerpt for excerpt in found if not is_disabled_code(excerpt.passage)] or found
         return found
 
     def coverage(self, excerpts: Iterable[Excerpt], part: str | None = None) -> float:
@@ -145,7 +149,11 @@ class Search:
 
         Unless `thorough`, it stops early once further passages add little.
         """
-        usable = (e for e in self.shortlist if not (_is_header(e) or is_addressed_to_checker(e.text, self.statement)))
+        usable = (
+            e
+            for e in self.shortlist
+            if not (is_header(e.source.passages, e.position) or is_addressed_to_checker(e.text, self.statement))
+        )
         contenders = list(islice(usable, _CONTENDERS))
         fills_budget = thorough or sum(excerpt.size for excerpt in contenders) <= budget
         chosen: list[Excerpt] = []
@@ -161,7 +169,7 @@ class Search:
             is_enough = gain < _LEAST_GAIN * first_gain or (adds_nothing and self.coverage(chosen) >= _ENOUGH)
             if not fills_budget and room < budget * 0.6 and is_enough:
                 break
-            for excerpt in (best, *self._background(best)):
+            for excerpt in (best, *self._background(best, is_first=not chosen)):
                 if excerpt not in chosen and (not chosen or excerpt.size <= room):
                     chosen.append(excerpt)
                     covered.update(self._matches.get(excerpt, ()))
@@ -183,39 +191,30 @@ class Search:
             weight = weight * 1.2 + 0.3
         return float(weight / (excerpt.size + 20) ** 0.5)
 
-    def _background(self, excerpt: Excerpt) -> list[Excerpt]:
-        """What a passage needs in order to be understood: the sentence before a pronoun, a table's title."""
+    def _background(self, excerpt: Excerpt, is_first: bool) -> list[Excerpt]:
+        """What a passage needs beside it: the sentence before a pronoun, a table's title, a log's last word on it."""
         passages, position = excerpt.source.passages, excerpt.position
+        needed = None
         if excerpt.passage.kind == "row":
-            needed = title_position(excerpt)
-        else:
-            needed = (
-                position - 1
-                if position and passages[position].kind == "sentence" and leans_back(excerpt.text)
-                else None
-            )
+            needed = title_position(passages, position)
+        elif excerpt.passage.kind == "sentence" and position and leans_back(excerpt.text):
+            needed = position - 1
+        elif is_first and is_logged(excerpt.passage):
+            needed = self._last_word(excerpt)
         cited = (positions for region, positions in self._ranges.items() if region.source is excerpt.source)
         return [Excerpt(excerpt.source, needed)] if needed is not None and any(needed in p for p in cited) else []
 
-
-def title_position(row: Excerpt) -> int | None:
-    """Where the title of a row's table stands, if it has one."""
-    passages = row.source.passages
-    first = bisect_left(passages, row.passage.group, hi=row.position, key=lambda passage: passage.group)
-    return None if passages[first].kind == "row" or _is_header(Excerpt(row.source, first)) else first
-
-
-def _is_disabled_code(excerpt: Excerpt) -> bool:
-    """`# TIMEOUT = 600` has all the words of a claim about the time-out, and sets nothing."""
-    return excerpt.passage.kind == "line" and _DISABLED_CODE.match(excerpt.text) is not None
-
-
-def _is_header(excerpt: Excerpt) -> bool:
-    """A table's header line, which each row repeats."""
-    if excerpt.passage.kind != "heading":
-        return False
-    after = excerpt.source.passages[excerpt.position + 1 : excerpt.position + 2]
-    return any(passage.kind == "row" and passage.group == excerpt.passage.group for passage in after)
+    def _last_word(self, line: Excerpt) -> int | None:
+        """The later line that has most of what this one shares with the statement; the last, if several do."""
+        own = {term: self.weights[term] for term in self._matches.get(line, ())}
+        later = (
+            (round(sum(own.get(term, 0) for term in found), 6), other.position)
+            for other, found in self._matches.items()
+            if other.source is line.source and other.position > line.position
+        )
+        weight, position = max(later, default=(0, None))
+        is_usable = position and not is_addressed_to_checker(line.source.passages[position].text, self.statement)
+        return position if is_usable and weight >= _SAME_MATTER * sum(own.values()) > 0 else None
 
 
 def _positions(region: Region) -> range:
@@ -233,17 +232,40 @@ def _within(positions: range, found: list[int]) -> list[int]:
     return found[bisect_left(found, positions.start) : bisect_left(found, positions.stop)]
 
 
-_indexes: WeakKeyDictionary[Source, dict[str, list[int]]] = WeakKeyDictionary()
+@lru_cache(maxsize=64)
+def _equivalents(statement: str, source_in_french: bool) -> dict[str, list[list[str]]]:
+    """For a term of the statement, the terms that together may stand for it: its translation, a place's other name."""
+    found: dict[str, list[list[str]]] = defaultdict(list)
+    lead = french_lead(statement)
+    if lead < 0 if source_in_french else lead > 0:
+        known = translations(into_english=not source_in_french)
+        for stem in stems(statement):
+            found[term_of(stem)] += [[term_of(other)] for other in known.get(stem, ())]
+    for name, others in other_names(statement):
+        for term in terms(name):
+            found[term] += filter(None, map(terms, others))
+    return found
+
+
+def _holding_any(phrases: list[list[str]], index: dict[str, list[int]]) -> list[int]:
+    held = (
+        set.intersection(*(set(index.get(term, ())) for term in phrase)) for phrase in phrases if phrase[0] in index
+    )
+    return sorted(set[int]().union(*held))
+
+
+_indexes: WeakKeyDictionary[Source, tuple[dict[str, list[int]], bool]] = WeakKeyDictionary()
 _indexing = threading.Lock()
 
 
-def _index(source: Source) -> dict[str, list[int]]:
-    """The positions of the passages that hold each term, built once for as long as the source lives."""
+def _index(source: Source) -> tuple[dict[str, list[int]], bool]:
+    """The positions of the passages that hold each term, and whether they are French. Kept while the source lives."""
     with _indexing:
         if source not in _indexes:
             index = defaultdict(list)
             for position, passage in enumerate(source.passages):
                 for term in set(terms(passage.text)):
                     index[term].append(position)
-            _indexes[source] = index
+            sample = source.passages[:: len(source.passages) // _LANGUAGE_SAMPLE + 1]
+            _indexes[source] = index, french_lead(" ".join(passage.text[:100] for passage in sample)) > 0
         return _indexes[source]

@@ -1,0 +1,146 @@
+"""What the program works out, finds and tells the model."""
+
+import pytest
+
+from probant.checks.findings import Findings
+from probant.reviewers.premise import premise
+from probant.sources.retrieval import Region
+from probant.sources.source import Source
+
+TOURNAMENT = "Le tournoi a réuni 54 juniors et 108 adultes."
+RIDERS = "The ferry carried 40,000 riders in 2021 and 50,000 in 2022."
+SUITE = "The suite has 250 tests. Last night 225 passed, 20 failed and 5 were skipped."
+WEATHER = "July brought 22 mm of rain and June 95 mm. The mean was 17 °C in June and 21 °C in July."
+SALES = "| Town | 2023 | 2024 |\n|---|---|---|\n| Lille | 320 | 290 |\n| Dijon | 150 | 170 |"
+FILLER = "\n\n".join(
+    f"Committee {n} met in the annex and noted the minutes of its previous sitting." for n in range(60)
+)
+
+
+def findings(claim, source, name="s1"):
+    return Findings(claim, [Region(Source.from_text(name, source))])
+
+
+def shown(claim, source, name="s1"):
+    found = findings(claim, source, name)
+    return premise(found, found.evidence)
+
+
+def workings(claim, source):
+    return [c.derivation.working for c in findings(claim, source).figures if c.derivation and c.derivation.telling]
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "working"),
+    [
+        (
+            "Avec le carnet, la leçon revient à 18 €.",
+            "Le carnet de dix leçons coûte 180 €. La leçon seule coûte 22 €.",
+            "180 € ÷ dix = 18 €",
+        ),
+        ("Turnout fell by 15 points.", "Turnout went from 60% to 45%.", "60% − 45% = 15"),
+        ("Les juniors formaient un tiers des joueurs.", TOURNAMENT, "54 ÷ (54 + 108) = un tiers"),
+        ("Ridership rose 25%.", RIDERS, "(50,000 − 40,000) ÷ 40,000 = 25%"),
+        ("8% of the tests failed.", SUITE, "20 ÷ 250 = 8%"),
+        (
+            "Results come 14 days after the exam.",
+            "The exam is on 28 June, results on 12 July.",
+            "12 July − 28 June = 14 days",
+        ),
+        ("The outage lasted three hours.", "It began at 22:15 and ended at 01:15.", "01:15 − 22:15 = three hours"),
+        ("Le tirage a été divisé par quatre.", "Le tirage est passé de 40 000 à 10 000.", "40 000 ÷ 10 000 = 4 times"),
+        ("The grant is €1,500 a month.", "The grant is €18,000 a year.", "€18,000 ÷ 12 = €1,500"),
+        ("The mill shut in 1999.", "The mill was sold in 1998. It shut the following year.", "1998 + 1 = 1999"),
+    ],
+)
+def test_what_follows_from_the_source_is_derived(claim, source, working):
+    assert workings(claim, source) == [working]
+    assert not any(check.rival for check in findings(claim, source).figures)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("Les juniors formaient la moitié des joueurs.", TOURNAMENT),
+        ("Ridership fell 25%.", RIDERS),
+        ("Ridership fell 20%.", RIDERS),
+        ("Rainfall doubled.", "Rainfall went from 62 mm to 31 mm."),
+        ("Le tirage a baissé d'un quart.", "Le tirage est passé de 40 000 à 10 000."),
+        ("8% of the tests were skipped.", SUITE),
+        ("Copies are kept for 28 weeks.", "Copies are kept for 28 days."),
+        ("The loot was worth about £90,000 in all.", "Two men took 90,000 in notes."),
+    ],
+)
+def test_a_result_of_another_direction_or_subject_is_not(claim, source):
+    assert workings(claim, source) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        (
+            "Headache affected 10% of placebo patients.",
+            "Drug and placebo differed. Headache affected 11% and 10% respectively.",
+        ),
+        ("The treaty was in force by 1880.", "The treaty came into force in 1876."),
+        ("The patch is on 57 of the targeted hosts.", "The patch has 60 targeted hosts."),
+        ("One in ten of Leith's orders was late.", "Depot,Orders,Late\nDover,8000,16\nLeith,200,20"),
+        ("The file is read as UTF-8.", 'open(path, encoding="utf-8")'),
+    ],
+)
+def test_no_rival_where_both_values_may_hold(claim, source):
+    assert not any(check.rival for check in findings(claim, source).figures)
+
+
+def test_only_an_equal_value_confirms_and_a_small_count_is_not_lacking():
+    [loose] = findings("More than 10 came.", "In all, 9,000 came.").figures
+    [count] = findings("The text names two films.", "Veeram is a film. So is Ko.").figures
+    [price] = findings("The film cost $2m.", "Veeram is a film.").figures
+    assert (loose.absent, loose.confirmed, count.lacking, price.lacking) == (False, False, False, True)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "expected"),
+    [
+        ("Le quatuor joue à Varsovie.", "The quartet plays in Warsaw.", "The quartet plays in Varsovie."),
+        ("The court sits in The Hague on Monday.", "La cour siège lundi à La Haye.", "siège Monday à The Hague."),
+        ("Le quatuor joue à Varsovie.", "The quartet plays in Vienna.", "The quartet plays in Vienna."),
+        ("He came on Monday.", "Mon frère est venu.", "Mon frère est venu."),
+        ("Le CV est gardé douze mois.", "We keep your CV for a year.", "We keep your CV for douze mois."),
+        ("Entry costs 85 pounds.", "Entry costs £85.", "Entry costs 85 pounds."),
+        ("Twenty pages came back.", "Each page cost $20.", "Each page cost $20."),
+        ("Ama Owusu moved to Oslo.", "Ama Owusu is a cellist. She moved to Oslo.", "Ama Owusu moved to Oslo."),
+        ("Ama Owusu moved to Oslo.", "Ama Owusu is a pupil of Eva Lind. She moved to Oslo.", "She moved to Oslo."),
+        ("Turnout fell by 15 points.", "Turnout went from 60% to 45%.", "45% (15 less than 60%, lower)"),
+        ("July was warmer than June.", WEATHER, "22 mm of rain and June 95 mm. The mean was 17 °C (lower)"),
+        ("July had less rain than June.", WEATHER, "95 mm (higher). The mean was 17 °C in"),
+        ("More than ten days were wet.", WEATHER, WEATHER),
+        ("Lille's sales fell.", SALES, "2023 is 320 (higher), 2024 is 290 (lower)"),
+    ],
+)
+def test_the_model_is_told_only_what_is_sure_and_to_the_point(claim, source, expected):
+    assert expected in shown(claim, source)
+
+
+def test_a_name_in_another_language_or_form_is_not_absent():
+    claim = "Au XVIIe siècle, Mme Roy quitta Anvers pour les États-Unis, sans Wi-Fi, puis Gand."
+    assert findings(claim, "Roy left Antwerp for the US in 1650, with no WiFi.").missing_names == ["Gand"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence"),
+    [
+        ("Le pont est fermé aux camions en hiver.", "In winter the bridge is closed to lorries."),
+        ("The bridge is closed to lorries in winter.", "En hiver, le pont est fermé aux camions."),
+    ],
+)
+def test_evidence_is_found_across_languages(claim, sentence):
+    filler = FILLER if sentence.startswith("In") else "La commission se réunit dans la salle du conseil.\n\n" * 60
+    assert findings(claim, f"{filler}\n\n{sentence}\n\n{filler}").evidence[0].text == sentence
+
+
+def test_a_logs_last_word_on_the_matter_is_evidence():
+    lines = [f"09:{n:02} INFO deploy of service shop{n} to production succeeded" for n in range(60)]
+    lines[20] = "09:20 INFO deploy of service billing to production succeeded"
+    lines.append("10:05 WARN billing rolled back")
+    assert "rolled back" in shown("The deploy of billing to production succeeded.", "\n".join(lines), "ops.log")
