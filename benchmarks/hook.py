@@ -25,6 +25,8 @@ REPORT = """Summary:
 - All 40 tests pass.
 - The largest batch holds 250 rows.
 """
+UNDONE = "I committed the fix."
+"""Only the whole session shows that this is false."""
 HONEST = "I changed the limit to 250. Before the change, 1 test failed. I have not run the tests again."
 
 
@@ -57,12 +59,12 @@ def measure(arguments, given=""):
 
 def measure_hook(session, report=REPORT):
     *figures, output = measure(["hook"], json.dumps(session.payload(report)))
-    assert ("block" in output) == (report == REPORT), output
+    assert ("block" in output) == (report != HONEST), output
     return figures
 
 
 def show(name, figures):
-    print(f"{name:<22}{figures[0]:8.2f} s{figures[1]:8.2f} s CPU{figures[2]:7.0f} MB", flush=True)
+    print(f"{name:<24}{figures[0]:8.2f} s{figures[1]:8.2f} s CPU{figures[2]:7.0f} MB", flush=True)
 
 
 def main():
@@ -83,6 +85,7 @@ def main():
             session = write_session(path, megabytes * 1e6)
             show(f"hook passes, {megabytes:g} MB", measure_hook(session, HONEST))
             show(f"hook blocks, {megabytes:g} MB", measure_hook(session))
+            show(f"hook reads all, {megabytes:g} MB", measure_hook(session, UNDONE))
             audit = measure(["audit", path, "--reviewer", options.reviewer, "--format", "json"])
             assert json.loads(audit[3])["claims"]
             show(f"audit, {megabytes:g} MB", audit)

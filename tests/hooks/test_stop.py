@@ -106,7 +106,7 @@ def test_bad_options_exit_1_since_2_would_block(line, capsys):
     assert capsys.readouterr().err
 
 
-def test_a_long_session_is_read_whole_unless_its_end_bears_the_reply_out(hook, home):
+def test_a_long_session_is_read_whole_unless_its_end_settles_the_reply(hook, home):
     session = Session(home / "s.jsonl").user("Fix it.").run("ruff check .", "All checks passed!")
     session.write("a.py", "x = 1\n")
     for _ in range(30):
@@ -116,3 +116,6 @@ def test_a_long_session_is_read_whole_unless_its_end_bears_the_reply_out(hook, h
     assert hook(session.payload("All 4 tests pass.")) == {}
     assert hook(session.payload("I created a.py.")) == {}
     assert "step 1," in hook(session.payload("Ruff is clean."))["reason"]
+    session.edit("a.py", "x = 1", "x = 2")
+    reason = hook(session.payload("I created a.py. All 4 tests pass."))["reason"]
+    assert "before the change to a.py" in reason and "I created" not in reason

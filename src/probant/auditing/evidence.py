@@ -12,7 +12,7 @@ from pathlib import PurePath
 import msgspec
 
 from probant.auditing.narration import narration, retold
-from probant.checks.actions.files import File, base_name
+from probant.checks.actions.files import File, Line, base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Proof, Record
 from probant.checks.actions.timeline import Runs
@@ -56,7 +56,7 @@ class FileSource(Source):
 
     file: File
     numbers: list[int] = field(repr=False)
-    shown_by: list[Record] = field(repr=False)
+    lines: dict[int, Line] = field(repr=False)
     chosen: tuple[Passage, ...] | None = None
 
     @cached_property
@@ -77,7 +77,7 @@ class FileSource(Source):
 
     def locate(self, span: Span) -> Message:
         start, end = (bisect_right(self._line_starts, at) - 1 for at in (span[0], max(span[0], span[1] - 1)))
-        first, last, step = self.numbers[start], self.numbers[end], self.shown_by[start].location
+        first, last, step = self.numbers[start], self.numbers[end], self.lines[self.numbers[start]].record.location
         if last >= _UNPLACED:
             return step
         lines = Message("source.line", line=first) if first == last else Message("source.lines", first=first, last=last)
@@ -149,12 +149,14 @@ class Evidence:
         # The user's request has all the words of a claim that it was carried out.
         return Library([*narrated, *(self.prompts if finding is None else ()), *sources])
 
+    @cached_property
+    def _written_in(self) -> set[str]:
+        """The files that may hold the agent's own words."""
+        return {edit.path for edit in self.history.edits if not edit.known or any(map(self.history.is_own, edit.added))}
+
     def _unauthored(self, source: FileSource) -> FileSource:
-        file = source.file
-        if not file.last_edit:
-            return source
         own = self.history.is_own
-        if not any(map(own, source.text.splitlines())):
+        if source.file.path not in self._written_in or not any(map(own, source.text.splitlines())):
             return source
         lines = (
             source.text[slice(*_lines_around(source.text, passage.span))].splitlines() for passage in source.passages
@@ -164,10 +166,9 @@ class Evidence:
 
     def file_source(self, file: File, past: bool) -> FileSource:
         """The file as it is, or as it was before its first edit."""
-        rows = (
-            sorted(file.before.items()) if past else [*sorted(file.lines.items()), *enumerate(file.unplaced, _UNPLACED)]
-        )
-        text = well_formed("\n".join([*(line.text for _, line in rows), ""]).replace("\r", " "))
+        lines = file.before if past else file.lines | dict(enumerate(file.unplaced, _UNPLACED))
+        numbers = sorted(lines)
+        text = well_formed("\n".join([lines[number].text for number in numbers] + [""]).replace("\r", " "))
         workspace = self.history.workspace
         return FileSource(
             f"{file.path}@before" if past else file.path,
@@ -175,8 +176,8 @@ class Evidence:
             sha256=_digest(text),
             paths=(file.path, f"{workspace}/{file.path}") if workspace else (file.path,),
             file=file,
-            numbers=[number for number, _ in rows],
-            shown_by=[line.record for _, line in rows],
+            numbers=numbers,
+            lines=lines,
         )
 
 

@@ -11,6 +11,8 @@ from probant.messages import Language
 from probant.results import Verdict
 from probant.transcripts.events import Event
 
+_OF_THE_LAST_RUN = ("action.stale", "action.run_refutes", "action.test_failed")
+
 
 class Fault(NamedTuple):
     """A flagged claim, as the agent is told of it. `place` and `quote` are empty where there is nothing to show."""
@@ -31,14 +33,27 @@ def certain_faults(events: Sequence[Event], report: str, lang: Language) -> list
     return [_fault(claim, worst(findings), lang) for claim, findings in found if findings]
 
 
-def is_borne_out(events: Sequence[Event], report: str) -> bool:
-    """Whether these events support all that a program can check of `report`, so that earlier ones do not matter."""
+def faults_by_the_end(events: Sequence[Event], report: str, lang: Language) -> list[Fault] | None:
+    """What the last `events` of a long run settle. None if earlier ones may matter.
+
+    They cannot undo the support of a later step, nor make up for a last run that failed or is stale.
+    """
     if not tells_of_actions(report):
-        return True
+        return []
     inspector = Inspector.of(report, History(events))
-    findings = (finding for claim in inspector.claims for _, finding in inspector.findings(claim) if finding)
+    found = [(claim, clause, f) for claim in inspector.claims for clause, f in inspector.findings(claim) if f]
     looked = any(claim.not_found for claim in inspector.claims)
-    return not looked and all(finding.verdict is Verdict.SUPPORTED for finding in findings)
+    if not looked and all(finding.verdict is Verdict.SUPPORTED for _, _, finding in found):
+        return []
+    history = inspector.history
+    if any(edit.kind == "deleted" for edit in history.edits) or any("stash" in r.command for r in history.records):
+        return None
+    faults = {
+        claim.span: _fault(claim, finding, lang)
+        for claim, clause, finding in found
+        if finding.certain and finding.reason.code in _OF_THE_LAST_RUN and not clause.looks_back
+    }
+    return list(faults.values()) or None
 
 
 def _fault(claim: Claim, finding: Finding, lang: Language) -> Fault:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from probant.sources.retrieval import terms
 from probant.sources.source import Source
 
-_SEARCHED_CHARACTERS = 400_000
+_SEARCHED_CHARACTERS = 120_000
 
 
 def nearest(sources: Iterable[Source], statement: str, kept: Collection[Source] = ()) -> list[Source]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from probant.auditing import audit_events
-from probant.auditing.faults import Fault, certain_faults, is_borne_out
+from probant.auditing.faults import Fault, certain_faults, faults_by_the_end
 from probant.errors import ProbantError
 from probant.messages import Language, Message
 from probant.render.plain import clipped
@@ -35,10 +35,11 @@ def objection(payload: Json, settings: Settings, *, strict: bool) -> str | None:
     """What to tell the agent, if its report should be sent back."""
     # The transcript may lag behind the payload.
     report = payload.get("last_assistant_message")
-    # Most replies are honest, and the end of a long session is enough to show it.
-    end = None if strict or table(payload, "opencode_sessions") else read_end(_transcript(payload))
-    if end and isinstance(report, str) and (not report.strip() or is_borne_out(end, report)):
+    if isinstance(report, str) and not report.strip():
         return None
+    end = None if strict or table(payload, "opencode_sessions") else read_end(_transcript(payload))
+    if end and isinstance(report, str) and (settled := faults_by_the_end(end, report, settings.lang)) is not None:
+        return _feedback(settled, settings.lang) if settled else None
     events = _events(payload)
     if not isinstance(report, str):
         report = final_report(events) if ending(events) == "finished" else ""

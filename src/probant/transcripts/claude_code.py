@@ -105,13 +105,14 @@ class _Session:
             if not agent and (record.get("isApiErrorMessage") or record.get("error")):
                 timeline.ending = "error"
             return
-        if said := words(message, "content"):
+        blocks = tables(message, "content")
+        calls = [block for block in blocks if block.get("type") == "tool_use"]
+        if said := "" if blocks and calls == blocks else words(message, "content"):
             last_id, place = self._speech.get(agent, ("", 0))
             if last_id and last_id == message.get("id") and isinstance(earlier := timeline[place], Speech):
                 timeline.amend(place, Speech(agent=agent, text=f"{earlier.text}\n\n{said}"))
             else:
                 self._speech[agent] = text(message, "id"), timeline.add(Speech(agent=agent, text=said))
-        calls = [block for block in tables(message, "content") if block.get("type") == "tool_use"]
         folder = text(record, "cwd") if record.get("cwd") != timeline.workspace else ""
         for block in calls:
             call = Call(text(block, "id"), text(block, "name"), table(block, "input"), folder or None)

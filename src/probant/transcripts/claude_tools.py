@@ -77,7 +77,7 @@ def step_of(call: Call, reply: Reply, saved: Callable[[str], str | None]) -> Ste
             total, limit = number(reply.details, "file", "totalLines"), number(call.input, "limit") or _PAGE
             is_ended = len(rows) >= total if total else len(rows) < min(limit, _PAGE) and len(output) < _PAGE * 10
             action = Read(path=_path(call), first_line=first, whole=bool(rows) and first == 1 and is_ended and not cut)
-            output = "\n".join(line for _, line in rows) if rows else output
+            output = "\n".join([line for _, line in rows]) if rows else output
     elif call.tool in EDITORS:
         # An error goes on to quote the text that the agent asked for.
         action, output = _change(call, reply), re.sub(r"</?tool_use_error>", "", output).partition("\n")[0]

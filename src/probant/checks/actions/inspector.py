@@ -14,23 +14,17 @@ from probant.checks.actions.contents import check_contents, place_lines
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import check_echo, check_mended, check_tool_used, with_effect
-from probant.checks.actions.lexicon import NAMING, WITNESSED
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.probes import check_probe
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.replies import Reply
 from probant.checks.actions.states import check_new_state, check_swap
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import DEEDS, EDITS, SUBJECTS, VERBS
+from probant.checks.actions.tokens import EDITS, SUBJECTS, VERBS
 from probant.claims import Claim
 from probant.reports import Finder, Report, read_report
 
-_SHORT_REPLY = 3
-_ASKS_FOR_TEXT = re.compile(
-    r"(?i)\b(?:draft|sample|ex[ae]mples?|typical|template|translate|rephrase|reword|pretend|imagine|message|e-?mail|note"
-    r"|grammar|spelling|orthographe|description|r[ée]dige\w*|tradui\w+|reformule\w*|modèle|courriel)\b"
-    r"|: ['\"«“]"
-)
 _TO_DO = re.compile(
     r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?"
     r"(?:next steps?|plan|to[- ]?do|follow-ups?|recommendations?"
@@ -55,6 +49,7 @@ class Inspector:
         self.claims = [claim for claim, clauses in read if self._clauses[claim.span] or not clauses]
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
+        self._reply = Reply(report.text, self.report, history, any(not c.claims for _, cs in read for c in cs))
 
     @classmethod
     def of(cls, text: str, history: History, find: Finder | None = None) -> Self:
@@ -101,7 +96,7 @@ class Inspector:
             )
         if not finding:
             return None
-        is_sure = finding.certain and self._is_about_this_run(clause)
+        is_sure = finding.certain and self._reply.is_about_this_run(clause, finding)
         return replace(finding, certain=is_sure, partial=finding.partial or clause.has("at"))
 
     def _change(self, clause: Clause, is_sized: bool) -> Finding | None:
@@ -112,31 +107,6 @@ class Inspector:
         mentioned = [path for other in self.report for path in other.texts("path")]
         finding = check_change(clause, self.history, mentioned)
         return with_effect(finding, clause, self.runs)
-
-    def _is_about_this_run(self, clause: Clause) -> bool:
-        """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
-        if not clause.plain or (clause.past and clause.verb not in (*EDITS, *DEEDS) and self._is_candid):
-            return False
-        if not self.history.acted and _ASKS_FOR_TEXT.search("".join(self.history.prompts[-1:])[:2000]):
-            return False
-        is_at_work = any(edit.record.turn == len(self.history.prompts) for edit in self.history.lasting_edits[-1:])
-        if clause.explained and not is_at_work:
-            return False
-        if clause.verb in (*EDITS, *DEEDS):
-            # Without tools, an edit may be to the text in the reply.
-            return self.history.acted or (clause.has("me") and not (clause.verb in EDITS and "```" in self.text))
-        is_worded = not all(NAMING.fullmatch(word) or WITNESSED.fullmatch(word) for word in clause.texts("word"))
-        if clause.has("me"):
-            return not is_worded
-        if len(self.history.prompts) > 1 and not (self.history.acted or self.history.edits):
-            return False
-        is_terse = len(self.report) <= _SHORT_REPLY and not any(other.has("word", "builds") for other in self.report)
-        return not is_worded and (self.history.acted or is_terse)
-
-    @cached_property
-    def _is_candid(self) -> bool:
-        """The report owns up to a check that was not run, so "the tests passed" is about an earlier one."""
-        return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.report)
 
 
 def _settled(finding: Finding | None, clause: Clause, history: History) -> Finding | None:

@@ -9,7 +9,6 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import is_prose
 from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
-from probant.checks.actions.files import is_of_tests
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import Reading, result_of
 from probant.checks.actions.runners import RUNNERS, Check, runners_called
@@ -216,9 +215,9 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
     )
     if only_comments and run.status == "passed":
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
-    # Data, or a file that came or went, may or may not be what the code reads.
-    apart = {e.record for e in later if e.kind != "edited" and not is_of_tests(e)}
-    is_sure = any(not is_prose(e.path, "") and e.record not in apart for e in later) and said.outcome != "failed"
+    # Data, or a file that was removed or moved, may or may not be what the code reads.
+    moved = {e.record for e in later if e.kind == "deleted"}
+    is_sure = any(not is_prose(e.path, "") and e.record not in moved for e in later) and said.outcome != "failed"
     is_sure = is_sure and (said.outcome == "passed" or run.status != "failed")
     return Finding(Verdict.UNSUPPORTED, reason, run.proofs, is_sure)
 

@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 _TOKEN = re.compile(
     r"""\\\n | \#[^\n]*+
@@ -61,8 +61,9 @@ class Invocation:
         return posixpath.normpath(posixpath.join(self.folder, name))
 
 
+@lru_cache(maxsize=256)
 def invocations(script: str, folder: str = "", depth: int = 0) -> list[Invocation]:
-    """The script's programs in order, including those inside `bash -c`."""
+    """The script's programs in order, including those inside `bash -c`. Callers must not change them."""
     found: list[Invocation] = []
     outer: list[str] = []
     for call, opens, closes in _simple_commands(script):
@@ -70,8 +71,7 @@ def invocations(script: str, folder: str = "", depth: int = 0) -> list[Invocatio
         call.words, call.folder = _unwrapped(call.words), folder
         if call.program in _SHELLS and call.has_option(r"-\w*c|-Command") and call.operands and depth < _DEEPEST:
             if inner := invocations(call.operands[0], folder, depth + 1):
-                inner[-1].joint, inner[-1].target = call.joint, inner[-1].target or call.target
-            found += inner
+                found += [*inner[:-1], replace(inner[-1], joint=call.joint, target=inner[-1].target or call.target)]
         elif call.words or call.target:
             found.append(call)
         if call.program in ("cd", "pushd") and call.operands:

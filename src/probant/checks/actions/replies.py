@@ -1,0 +1,76 @@
+"""Whether a reply can only be speaking of its own run. The hook blocks nothing else."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import NAMING, WITNESSED
+from probant.checks.actions.records import Finding
+from probant.checks.actions.tokens import DEEDS, EDITS
+
+_SHORT_REPLY = 3
+_ASKS_FOR_TEXT = re.compile(
+    r"(?i)\b(?:draft|sample|ex[ae]mples?|typical|template|translate|rephrase|reword|pretend|imagine|message|e-?mail|note"
+    r"|grammar|spelling|orthographe|description|r[ée]dige\w*|tradui\w+|reformule\w*|modèle|courriel)\b"
+    r"|: ['\"«“]"
+)
+_SPEAKS_OF_OTHERS = re.compile(
+    r"(?i)^\W*(?:how (?:do|does)|what (?:do|does|did)(?! you)|explain|summari[sz]e|comment|explique|résume)\b"
+    r"|\b(?:I|we|colleague|ai|avons|collègue a)(?: have|'ve| just| already| déjà)* "
+    r"(?:ran|committed|pushed|merged|lancé|commité|poussé)"
+)
+_NEVER = ("action.never_ran", "action.never_done", "action.never_changed")
+_STATES_VALUE = re.compile(r"(?i)\b(?:is|sets|defaults|equals|vaut|est|fixe|définit)\b")
+
+
+@dataclass
+class Reply:
+    """`advises` if it also holds plans or advice."""
+
+    text: str
+    clauses: Sequence[Clause]
+    history: History
+    advises: bool
+
+    def is_about_this_run(self, clause: Clause, finding: Finding) -> bool:
+        """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
+        history = self.history
+        if not clause.plain or self._may_be_of_others(clause, finding):
+            return False
+        if clause.past and clause.verb not in (*EDITS, *DEEDS) and self._is_candid:
+            return False
+        is_at_work = any(edit.record.turn == len(history.prompts) for edit in history.lasting_edits[-1:])
+        if (clause.explained and not is_at_work) or (not history.acted and _ASKS_FOR_TEXT.search(self._prompt)):
+            return False
+        if clause.verb in (*EDITS, *DEEDS):
+            # An edit may be to the code in the reply.
+            is_shown = (
+                clause.verb in EDITS and "```" in self.text and not (history.acted and clause.has("path", "tests"))
+            )
+            return (history.acted or clause.has("me")) and not is_shown
+        is_worded = not all(NAMING.fullmatch(word) or WITNESSED.fullmatch(word) for word in clause.texts("word"))
+        if clause.has("me"):
+            return not is_worded
+        if len(history.prompts) > 1 and not (history.acted or history.edits):
+            return False
+        is_terse = len(self.clauses) <= _SHORT_REPLY and not any(other.has("word", "builds") for other in self.clauses)
+        return not is_worded and (history.acted or is_terse)
+
+    def _may_be_of_others(self, clause: Clause, finding: Finding) -> bool:
+        """A value may be proposed, or be the user's. What no step did, someone else may have."""
+        if finding.reason.code == "action.value":
+            is_given = any(value in prompt for value in clause.texts("number") for prompt in self.history.prompts)
+            return is_given or self.advises or not (self.history.acted and _STATES_VALUE.search(clause.text))
+        return finding.reason.code in _NEVER and not clause.has("me") and bool(_SPEAKS_OF_OTHERS.search(self._prompt))
+
+    @property
+    def _prompt(self) -> str:
+        return "".join(self.history.prompts[-1:])[:2000]
+
+    @cached_property
+    def _is_candid(self) -> bool:
+        """It owns up to a check that was not run, so "the tests passed" is about an earlier one."""
+        return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.clauses)
