@@ -25,7 +25,7 @@ def opinions(findings: Findings) -> Iterator[tuple[str, bool]]:
     against = {
         "another value, probably": any(check.rival and check.absent for check in checks),
         "figure in the wrong place": any(check.rival and not check.absent for check in checks),
-        "figure absent": any(check.absent for check in checks),
+        "figure absent": any(check.lacking for check in checks),
         "name absent": findings.missing_names,
         "quotation altered": findings.has_altered_quotation,
         "quotation absent": findings.missing_quotations,
@@ -33,6 +33,8 @@ def opinions(findings: Findings) -> Iterator[tuple[str, bool]]:
     yield from ((rule, False) for rule, fires in against.items() if fires)
     if any(check.derivation and check.derivation.telling for check in checks):
         yield "figure derived", True
+    if (firm := [check for check in checks if not check.figure.weak]) and all(check.confirmed for check in firm):
+        yield "figures match", True
 
 
 def main(files: list[Path]) -> None:

@@ -24,6 +24,8 @@ def findings(claim, source):
         ("The ferry carried 410 cars in May.", "In May the ferry carried 310 cars and 12 buses.", "410", "310"),
         ("Le pont mesure 1,4 km de long.", "Le pont mesure 1 200 m de long.", "1,4 km", "1 200 m"),
         ("The lease ends on 3 June 2026.", "The lease ends on 30 June 2026.", "3 June 2026", "30 June 2026"),
+        ("Smith was mayor in 2015.", "Smith was mayor in 2001.", "2015", "2001"),
+        ("The rent is $1,100 a month.", "The rent is €1,100 a month.", "$1,100", "€1,100"),
         ("The Team plan has a price of $99.", PRICES, "$99", "$29"),
         ("The Team plan has 9 seats.", PRICES.replace("$", ""), "9", "20"),
         ("The cache holds 64 entries.", "The queue holds 64 jobs. The cache holds 16 entries.", "64", "16"),
@@ -49,6 +51,16 @@ def test_another_value_for_the_same_thing_is_certain(claim, source, claimed, giv
         ("Node 20 is supported.", "The tool supports Node 18 through 22."),
         ("30% of local farms lack wells.", "70% of local farms have wells."),
         ("The book's number is 9780306406157.", "The book's number is 978-0-306-40615-7."),
+        ("The bridge cost £12 million.", "The bridge was expected to cost £8 million."),
+        ("The club has 25 members.", "The club has 20 members in Leeds and 5 in York."),
+        ("The shop opens at 9 am.", "The shop opens at 10 am on Sundays, an hour later than usual."),
+        ("Smith was mayor in 2005.", "Smith was mayor from 2001 to 2009."),
+        ("Le bureau est ouvert à 11 h.", "Le bureau est ouvert de 9 h à 17 h."),
+        ("The library supports Python 3.12.", "The library supports Python 3.10 and later."),
+        ("Version 2.3.0 is affected.", "Version 2.1.0 through 2.5.0 is affected."),
+        ("Children aged 8 travel free.", "Children aged under 12 travel free."),
+        ("The town has 12,000 residents.", "The town has 12,340 residents."),
+        ("The call lasted 290 seconds.", "The call lasted 4 minutes 50 seconds."),
         ("Ito scored two goals in the final.", "Ito scored goals twice in the final, with five shots."),
     ],
 )
@@ -189,6 +201,7 @@ def test_only_a_quotation_with_another_word_in_it_is_altered():
     source = 'The deed says: "I leave my boat, with its oars, to the club."'
     assert findings('The deed says "I lend my boat".', source).has_altered_quotation
     assert not findings('The deed says "I leave my boat to the club".', source).has_altered_quotation
+    assert not findings('They played "Night Boat: The Return".', 'They played "Night Boat".').has_altered_quotation
 
 
 @pytest.mark.parametrize(

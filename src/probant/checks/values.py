@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from probant.checks.arithmetic import Derivation, announces_arithmetic, derive
-from probant.checks.sightings import Sighting, counted, nearby_terms, row_label, setting, sightings, term_after
+from probant.checks.doubts import may_both_hold, needs_reading
+from probant.checks.sightings import Sighting, counted, nearby_terms, row_label, setting, sightings
 from probant.figures import Figure, Fit, figures
-from probant.figures.dates import Date
 from probant.figures.identifiers import Identifier, identifiers
 from probant.figures.quantity import Quantity
 from probant.figures.units import PERCENT, TIMES
@@ -19,16 +19,8 @@ _NEAREST = 8
 _READ_IN_FULL = 30
 _DIGIT = re.compile(r"\d")
 _NEGATION = re.compile(r"\b(?:not|never|no|nor|without|ne|pas|jamais|aucune?|sans)\b|n['’]t\b|\bn['’]", re.IGNORECASE)
-_LEAVES_UNSAID = re.compile(
-    r"\b(?:the (?:rest|remainder|others)|(?:this|last|next) (?:year|month|week)|le reste|les autres|cette année"
-    r"|(?:an|année|mois|semaine) (?:derni[eè]re?|prochaine?))\b",
-    re.IGNORECASE,
-)
-_CONTINUES = re.compile(r"-\d+-\d")
-_LIMIT = re.compile(r"\b(?:before|after|by|avant|après)(?: le)? $", re.IGNORECASE)
 _SMALL_COUNT = re.compile(r"two|three|four|five|six|deux|trois|quatre|cinq", re.IGNORECASE)
 _PAIRS_BY_ORDER = re.compile(r"respective")
-_PART_OF = re.compile(r" (?:of|des|d['’]entre)\b")
 _SAME_SUBJECT = 0.75
 _ANCHORED = 0.7
 _CLEAR_LEAD = 0.6
@@ -148,7 +140,7 @@ def _rival(
     text = rival.excerpt.text
     if subject < 0.4 or any(scores[match] > scores[rival] - _CLEAR_LEAD for match in matches):
         return None, False
-    if _may_both_hold(statement, figure, rival) or any(_PAIRS_BY_ORDER.search(m.excerpt.text) for m in matches):
+    if may_both_hold(statement, figure, rival) or any(_PAIRS_BY_ORDER.search(m.excerpt.text) for m in matches):
         return None, False
     certain = (
         subject >= _SAME_SUBJECT
@@ -158,28 +150,9 @@ def _rival(
         and all(_is_beside(sibling, rival) for sibling in siblings if not sibling.weak)
         and bool(_NEGATION.search(statement)) == bool(_NEGATION.search(text))
         and not announces_arithmetic(statement, text)
+        and not needs_reading(statement, figure, rival)
     )
     return rival, certain
-
-
-def _may_both_hold(statement: str, figure: Figure, rival: Sighting) -> bool:
-    """The passage leaves a value unsaid, or its figure ends a range, is the rest of a share or counts other things."""
-    text, given = rival.excerpt.text, rival.figure
-    is_unsaid = any(phrase.lower() not in statement.lower() for phrase in _LEAVES_UNSAID.findall(text))
-    if is_unsaid or _CONTINUES.match(text, given.span[1]):
-        return True
-    if isinstance(figure, Date):
-        return any(_LIMIT.search(said, 0, date.span[0]) for said, date in ((statement, figure), (text, given)))
-    if not (isinstance(figure, Quantity) and isinstance(given, Quantity)):
-        return False
-    if given.bound == "range" and figure.bound != "range":
-        return True
-    if figure.unit == PERCENT and abs(figure.values[0] + given.values[0] - 100) < 1:
-        return not set(terms(statement)) <= {*terms(text), *terms(figure.text)}
-    if _PART_OF.match(statement, figure.span[1]) and not figure.unit and figure.value < given.value:
-        return not _PART_OF.match(text, given.span[1])
-    nouns = {term_after(statement, figure), term_after(text, given)}
-    return not figure.unit and None not in nouns and len(nouns) == 2
 
 
 def _is_beside(figure: Figure, sighting: Sighting) -> bool:

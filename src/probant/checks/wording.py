@@ -26,7 +26,7 @@ def missing_long_words(statement: str, search: Search) -> tuple[list[str], int]:
 
 def missing_names(statement: str, search: Search) -> list[str]:
     """Capitalised words and identifiers from code that the source lacks."""
-    taken = [figure.span for figure in figures(statement)]
+    taken = {position for figure in figures(statement) for position in range(*figure.span)}
     names = [
         spelling
         for word in words(statement)
@@ -34,7 +34,7 @@ def missing_names(statement: str, search: Search) -> list[str]:
         and len(spelling) > 1
         and _is_missing(word, search)
         and not _SENTENCE_START.search(statement, max(0, word.span[0] - 6), word.span[0])
-        and not any(start <= word.span[0] < end for start, end in taken)
+        and word.span[0] not in taken
         and not _NO_NAME.fullmatch(spelling)
         and not _is_respelled(statement, word, search)
     ]
@@ -70,15 +70,18 @@ def is_altered(quotation: str, evidence: Sequence[Excerpt]) -> bool:
     """Whether the source quotes nearly these words, but with another in place of one that carries meaning."""
     claimed = stems(quotation)
     for match in (match for excerpt in evidence for match in _QUOTATION.finditer(excerpt.text)):
-        given = set(stems(match[0]))
-        if 0 < 2 * sum(stem not in given for stem in claimed) <= len(claimed):
+        given = stems(match[0])
+        new = sum(stem not in given for stem in claimed)
+        # A title or a phrase that the claim gives at greater length than the source is not changed.
+        if 0 < 2 * new <= len(claimed) and f" {' '.join(given)} " not in f" {' '.join(claimed)} ":
             return True
     return False
 
 
 def _is_respelled(statement: str, word: Word, search: Search) -> bool:
     """ "Wi-Fi" is there as WiFi, and "ATMs" as ATM."""
-    compound = next(m[0] for m in _COMPOUND.finditer(statement) if m.end() > word.span[0])
+    start = word.span[0]
+    compound = next(m[0] for m in _COMPOUND.finditer(statement, max(0, start - 20), start + 40) if m.end() > start)
     joined = compound.replace("-", "").removesuffix("s")
     return joined != compound and not Search(joined, search.regions).missing
 

@@ -42,6 +42,8 @@ _BEFORE_DATE = re.compile(
     r"|de|fin|début|mi|à|entre|et)[ -]$",
     re.IGNORECASE,
 )
+_FIRST_DAY = re.compile(rf"(?<![\w.,:/-])(?P<end>(?P<day>{_DAY}){_NTH})(?: ?[-–] ?| (?:to|and|au|et) )$")
+_LAST_YEAR = re.compile(r"[-–/](\d\d)\b(?![-/.:]\d)")
 _COUNTED = re.compile(r" (?!was\b|is\b|has\b|as\b|its\b|dans\b|[ldcs]es\b|sans\b|après\b|puis\b|mais\b)[a-zà-ÿ]+s\b")
 
 Reading = tuple[int | None, int | None]
@@ -92,6 +94,19 @@ def dates(text: str, english: bool | None) -> Iterator[Date]:
         years, days = _years(match), _days(match, english)
         if days and ((is_date := _is_date(match)) or (match["month"] or "").istitle()):
             yield Date(span=match.span(), text=match[0].removesuffix("T"), years=years, days=days, weak=not is_date)
+            yield from _other_end(match, years, days[0]) if is_date else ()
+
+
+def _other_end(match: re.Match[str], years: tuple[int, int] | None, reading: Reading) -> Iterator[Date]:
+    """The end of a range that is cut short: the 3 of "3-5 May", the 18 of "1914-18"."""
+    start, end = match.span()
+    if match["day"] and (first := _FIRST_DAY.search(match.string, max(0, start - 12), start)):
+        if int(first["day"]) < int(match["day"]):
+            yield Date(span=first.span("end"), text=first["end"], years=years, days=((reading[0], int(first["day"])),))
+    elif match["bare"] and years and (last := _LAST_YEAR.match(match.string, end)):
+        year = years[0] // 100 * 100 + int(last[1])
+        if year > years[0] and (int(last[1]) > 12 or year == years[0] + 1):
+            yield Date(span=last.span(1), text=last[1], years=(year, year))
 
 
 def _is_date(match: re.Match[str]) -> bool:

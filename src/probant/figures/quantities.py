@@ -22,7 +22,8 @@ _QUANTITY = re.compile(
 )
 _CLOCK = re.compile(
     r"(?<![\w:.,])(?P<hour>[01]?\d|2[0-4]|[2-5]\d(?=:[0-5]\d))(?:(?::(?P<minute>[0-5]?\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?"
-    rf"|\.(?P<dotted>[0-5]\d)(?= ?[ap]\.?m)|{GAP}?h{GAP}?(?P<french>[0-5]\d)(?: ?min)?)(?![\d:]|\.\d)"
+    rf"|\.(?P<dotted>[0-5]\d)(?= ?[ap]\.?m)"
+    rf"|{GAP}?h(?:eures?)?{GAP}?(?P<french>[0-5]\d)(?: ?min(?:utes)?)?)(?![\d:]|\.\d)"
     rf"|(?= ?[ap]\.?m\b))(?:{GAP}?(?P<half>[ap])(?:\.m\.?|m\b))?|\b(?P<noon>noon|midday|midi|midnight|minuit)\b",
     re.IGNORECASE,
 )

@@ -97,7 +97,7 @@ class Quantity(Figure):
         slack = max(
             2 * self.tolerance() if self.bound in ("about", "nearly") else self.step / 2,
             _CONVERSION * abs(mine) if self.unit and given.unit and self.unit != given.unit else 0,
-            min(_round_step(mine) / 2, 0.02 * abs(mine)),
+            min(round_step(mine) / 2, 0.02 * abs(mine)),
         )
         return Fit.CLOSE if gap <= slack else Fit.DIFFERENT
 
@@ -145,7 +145,7 @@ def _side(bound: Bound) -> int:
     return _SIDES.get(bound, 0)
 
 
-def _round_step(value: float) -> float:
+def round_step(value: float) -> float:
     """1,000 for 5,000: the coarsest rounding that may have given a whole number."""
     digits = f"{abs(value):.0f}"
     return 0.0 if value % 1 else 10.0 ** (len(digits) - len(digits.rstrip("0")))

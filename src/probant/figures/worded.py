@@ -7,7 +7,7 @@ from dataclasses import replace
 from probant.figures.bounds import with_bound
 from probant.figures.numerals import word_value
 from probant.figures.quantity import Quantity
-from probant.figures.units import DAY, HOUR, PERCENT, RANK, TIMES, UNIT, YEAR, unit_of
+from probant.figures.units import DAY, HOUR, PERCENT, RANK, TIMES, YEAR, unit_of
 
 _PARTS = {"third": 3, "tiers": 3, "quarter": 4, "quart": 4, "fifth": 5, "cinquième": 5, "tenth": 10}
 _RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -20,7 +20,7 @@ _MULTIPLES = {"twi": 2.0, "dou": 2.0, "tri": 3.0, "qua": 4.0}
 _FEW = "two|three|four|five|six|seven|eight|nine|deux|trois|quatre|cinq|sept|huit|neuf"
 _PERIOD = "hour|day|week|month|year|decade|century"
 _LASTS = "|".join(f"(?<={word} )" for word in ("for", "fter", "hin", "than", "bout", "most", "arly", "asts", "akes"))
-_IDIOM = re.compile(
+_IDIOM = (
     rf"\b(?:(?P<portion>half an? |(?:a )?quarter of an? |three[- ]quarters of an? |une? demi-"
     rf"|(?:un|trois) quarts? d(?:['’]|e ))(?P<of>{_PERIOD}|million|heure|journée|siècle)"
     rf"|(?:{_LASTS}|(?=an? \w+ (?:later|earlier|ago|and a half)))an? (?P<period>{_PERIOD})(?P<and_half> and a half)?"
@@ -34,13 +34,13 @@ _IDIOM = re.compile(
     r"|(?<!first )(?<!second )(?P<half>half(?= of| the| as)|(?:(?<=by )|(?<=than )|(?<=about ))half(?!-)"
     r"|(?<=la |de )moitié(?<!ère moitié)(?<!nde moitié))"
     rf"|(?P<some>one|une?|[1-9]|{_FEW})(?: in| out of| [^\W\d][\w-]* sur| sur|(?<=one) [a-z]+ in) "
-    rf"(?P<whole>[2-9]|10|{_FEW}|ten|dix|twenty|vingt)(?![.,]\d|[ -]?(?-i:{UNIT})|-| (?:hundred|thousand|cents?|mill))"
+    rf"(?P<whole>[2-9]|10|{_FEW}|ten|dix|twenty|vingt)"
+    rf"(?![.,]\d|[ -]?(?:{_PERIOD}|min|heure|jour|semaine|mois|ans\b|%|k?m\b)|-| (?:hundred|thousand|cents?|mill))"
     r"|(?P<multiple>twice|(?:doubl|tripl|quadrupl)(?:ed?|é))|(?P<halved>halved)"
     rf"|une (?P<tens>{'|'.join(_TENS)})aine"
-    rf"|(?P<rank>{'|'.join(_RANKS.split() + _FRENCH_RANKS.split())}))\b",
-    re.IGNORECASE,
+    rf"|(?P<rank>{'|'.join(_RANKS.split() + _FRENCH_RANKS.split())}))\b"
 )
-# Most texts have no idiom, and these few words tell so much sooner than the whole pattern.
+# Most texts have no idiom, and these few words tell so much sooner than compiling and running the pattern.
 _TELLTALE = re.compile(
     r"hal[fv]|quar|demi|moiti|année|fortn|clock|tiers|ième|premi|twice|doubl|tripl|quadr|aine\b|first|second|third"
     rf"|(?:four|fif|six|seven|eigh|nin|ten)th|\ban? (?:{_PERIOD})|(?:wing|next|ious) year"
@@ -50,7 +50,7 @@ _TELLTALE = re.compile(
 
 def worded_quantities(text: str) -> Iterator[Quantity]:
     """Fractions, durations, multiples, ranks and round counts."""
-    for match in _IDIOM.finditer(text) if _TELLTALE.search(text.lower()) else ():
+    for match in re.finditer(_IDIOM, text, re.IGNORECASE) if _TELLTALE.search(text.lower()) else ():
         found = Quantity(span=match.span(), text=match[0], values=(1.0,))
         if read := _duration(match, found) or _share(match, found) or _count(match, found):
             yield with_bound(read, text)

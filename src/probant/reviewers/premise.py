@@ -17,7 +17,7 @@ from probant.translations import other_names, spelled
 
 _MOST_RESPELLINGS = 3
 _ALSO_WORDS = ("Mon", "Wed", "Sat", "Sun", "Jan", "Mar", "Mars", "Mai", "May", "Avril", "Canton")
-_UNIT_WORDS = re.compile(rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$")
+_UNIT_WORDS = rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$"
 
 
 def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
@@ -79,7 +79,7 @@ def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tu
                 continue
             if sighting.scaled and isinstance(figure, Quantity) and given.fit(figure) is Fit.SAME:
                 # The table's title gives the unit, and the claim's may be wrong.
-                yield sighting, _UNIT_WORDS.sub("", figure.text).strip()
+                yield sighting, re.sub(_UNIT_WORDS, "", figure.text).strip()
             else:
                 yield sighting, figure.text if _is_interchangeable(figure, given) else f"{given.text} ({figure.text})"
 
