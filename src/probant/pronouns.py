@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from probant.claims import Claim, Span
-from probant.sources.passage import Passage
 from probant.words import ENGLISH_FUNCTION_WORDS, FRENCH_FUNCTION_WORDS, french_lead
 
 _OPENING = r"(?:(?:In|On|By|Since|After|From|En|Le|Depuis|Après|Dès) [^,]{1,30}, )?"
@@ -30,7 +29,6 @@ _TOKEN = re.compile(r"[lLdD]['’]|\w[\w.'’-]*\w|\w|\S")
 _FUNCTION_WORDS = ENGLISH_FUNCTION_WORDS | FRENCH_FUNCTION_WORDS | {"d'", "d’"}
 _LONGEST_PHRASE = 6
 _MOST_READINGS = 3
-_LONGEST_RUN = 4
 _INTRODUCES = re.compile(
     r"(?P<name>(?:The |L[ea] |L['’])?[A-ZÀ-Ý][\w'’-]+(?: (?:(?:de|du|of|van|von) )?[A-ZÀ-Ý][\w'’-]+){0,3})"
     r"(?: \([^()]{1,80}\))?,? (?:is|was|est|était|fut) (?:an?|une?) "
@@ -65,20 +63,20 @@ def readings(claim: Claim) -> list[str]:
     return [claim.statement[:start] + phrase + ending + claim.statement[end:] for phrase in phrases[:_MOST_READINGS]]
 
 
-def sure_subject(passages: Sequence[Passage], position: int) -> tuple[Span, str] | None:
+def sure_subject(sentence: str, earlier: Sequence[str]) -> tuple[Span, str] | None:
     """Where a source's sentence opens with a pronoun, and the name for it if "X is a ..." has just given one."""
-    pronoun = _PRONOUN.match(passages[position].text)
-    if not pronoun or pronoun.lastgroup not in ("person", "thing") or passages[position].kind != "sentence":
+    pronoun = _PRONOUN.match(sentence)
+    if not pronoun or pronoun.lastgroup not in ("person", "thing"):
         return None
     span, word = pronoun.span(pronoun.lastgroup), pronoun[pronoun.lastgroup].lower()
-    if word in ("they", "ils", "elles") or _IMPERSONAL.match(pronoun.string, span[0]):
+    if word in ("they", "ils", "elles") or _IMPERSONAL.match(sentence, span[0]):
         return None
-    for before in reversed(passages[max(0, position - _LONGEST_RUN) : position]):
-        same, introduced = _PRONOUN.match(before.text), _INTRODUCES.match(before.text)
+    for before in reversed(earlier):
+        same, introduced = _PRONOUN.match(before), _INTRODUCES.match(before)
         opening = same or introduced
-        if not opening or before.group != passages[position].group:
+        if not opening:
             return None
-        if word != "it" and _ANOTHER_PERSON.search(before.text, opening.end() - 1):
+        if word != "it" and _ANOTHER_PERSON.search(before, opening.end() - 1):
             return None
         if not same:
             return None if opening["name"].lower() in _FUNCTION_WORDS else (span, opening["name"])

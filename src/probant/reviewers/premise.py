@@ -13,9 +13,10 @@ from probant.figures.quantity import Quantity
 from probant.figures.units import CURRENCY_BEFORE, POUND, UNIT
 from probant.pronouns import sure_subject
 from probant.sources.retrieval import Excerpt
-from probant.translations import other_names, spelled
+from probant.sources.translations import other_names, spelled
 
 _MOST_RESPELLINGS = 3
+_PRONOUN_REACH = 4
 _ALSO_WORDS = ("Mon", "Wed", "Sat", "Sun", "Jan", "Mar", "Mars", "Mai", "May", "Avril", "Canton")
 _UNIT_WORDS = rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$"
 
@@ -57,7 +58,9 @@ def _renamings(statement: str, names: list[tuple[str, list[str]]], excerpt: Exce
         for other in others:
             if other in excerpt.text and not (other in _ALSO_WORDS and excerpt.passage.kind == "sentence"):
                 yield from ((found.span(), name) for found in spelled(other).finditer(excerpt.text))
-    if (subject := sure_subject(excerpt.source.passages, excerpt.position)) and subject[1].split()[-1] in statement:
+    before = excerpt.source.passages[max(0, excerpt.position - _PRONOUN_REACH) : excerpt.position]
+    paragraph = [p.text for p in before if p.group == excerpt.passage.group and p.kind == "sentence"]
+    if (subject := sure_subject(excerpt.text, paragraph)) and subject[1].split()[-1] in statement:
         yield subject
 
 

@@ -18,7 +18,7 @@ from probant.sources.orders import is_addressed_to_checker
 from probant.sources.passage import Passage
 from probant.sources.source import Source
 from probant.sources.surroundings import is_disabled_code, is_header, is_logged, title_position
-from probant.translations import other_names, translations
+from probant.sources.translations import other_names, translations
 from probant.words import french_lead, stems
 
 EVIDENCE_SIZE = 140
