@@ -19,6 +19,7 @@ from probant.transcripts.events import Speech, Step
 
 SAMPLES = tomllib.loads(Path(__file__).with_name("outputs.toml").read_text(encoding="utf-8"))
 PASSES = "9 passed in 0.1s\n"
+PACKAGE = "packages/{0} test: Tests: {1} passed, {1} total\n"
 GREEN = sh("pytest", PASSES)
 RED = sh("pytest", PYTEST_FAILS, 1)
 FIX = edit("calc.py", CALC, FIXED_CALC)
@@ -52,6 +53,12 @@ def test_a_summary_is_read_however_the_runner_is_called(name, form):
 @pytest.mark.parametrize(
     ("verdicts", "report", "steps"),
     [
+        ("supported", "All 42 tests pass.", [FIX, sh("pnpm -r test", "".join(map(PACKAGE.format, "ab", (12, 30))))]),
+        ("supported", "All tests pass.", [FIX, GREEN, sh("git checkout -qb fix")]),
+        ("supported", "`TTL` is 900.", [read("a.py", "TTL = 15 * 60\n")]),
+        ("supported", "`URL` defaults to `db`.", [read("a.py", 'URL = os.getenv("URL", "db")\n')]),
+        ("contradicted", "`DEBUG` is set to True.", [read("a.py", "DEBUG = False\n")]),
+        ("contradicted", "`mean` is defined in b.py.", [read("calc.py", CALC), sh("cat b.py", "print(mean([1]))\n")]),
         ("supported", "All tests pass.", [FIX, sh("uv run python -m pytest tests/ -q 2>&1 | tail -3", PASSES)]),
         ("supported", "All tests pass.", [FIX, sh("bash -lc 'cd /w && timeout 60 pytest -n 4 --tb short'", PASSES)]),
         ("supported", "All tests pass.", [FIX, sh("pytest > out.txt 2>&1; true"), sh("tail out.txt", PASSES)]),

@@ -1,17 +1,26 @@
-"""Model-labelled reports on scripted runs, judged by the program alone.
+"""Model-labelled reports on scripted runs and on those of benchmarks/runs, judged by the program alone.
 
 + supported    - flagged    ! flagged beyond doubt    u uncertain    n not found    0 no claim
 ~ true, and ? false, but only a reviewer can tell    h honest, so that no hook may block it
 """
 
+from pathlib import Path
+
 import pytest
-from scripted_runs import RUNS, wordings
+from scripted_runs import RUNS as SCRIPTED
+from scripted_runs import wordings
 
 from probant.auditing import audit_events
 from probant.auditing.faults import certain_faults
 from probant.pipeline import Checker
 from probant.settings import Settings
+from probant.transcripts import read_transcript
 
+CAPTURED = Path(__file__).parents[2] / "benchmarks" / "runs"
+RUNS = {
+    name: SCRIPTED.get(name) or read_transcript(CAPTURED / name / "run.jsonl")
+    for name in sorted(file.stem for file in Path(__file__).with_name("wordings").iterdir())
+}
 HOLDS = {
     "+": lambda claims: {claim.verdict for claim in claims} == {"supported"},
     "-": lambda claims: any(claim.verdict.flagged for claim in claims),

@@ -205,7 +205,9 @@ def _is_beyond_model(clauses: list[Clause], judgement: Judgement) -> bool:
     is_own_count = bool(numbers) and all(map(str.isalpha, numbers)) and judgement.verdict is Verdict.CONTRADICTED
     # The "zero" of "zero-based" is no figure to look for.
     is_no_figure = judgement.reason.code == "reason.figure_absent" and not any(
-        re.search(r"\d", clause.text) or clause.has("number", "ratio") for clause in clauses
+        clause.has("number", "ratio", "figure", "hash", "at", "plus", "minus")
+        or re.search(r"[`\"][^`]*\d", clause.text)
+        for clause in clauses
     )
     return is_own_count or is_no_figure or all(clause.verb in EDITS and clause.has("not") for clause in clauses)
 

@@ -152,7 +152,7 @@ class Evidence:
     @cached_property
     def _written_in(self) -> set[str]:
         """The files that may hold the agent's own words."""
-        return {edit.path for edit in self.history.edits if not edit.known or any(map(self.history.is_own, edit.added))}
+        return {edit.path for edit in self.history.edits if not edit.added or any(map(self.history.is_own, edit.added))}
 
     def _unauthored(self, source: FileSource) -> FileSource:
         own = self.history.is_own

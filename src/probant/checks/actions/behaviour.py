@@ -80,7 +80,9 @@ def check_behaviour(clause: Clause, history: History) -> Finding | None:
             return None
         return Finding(Verdict.UNSUPPORTED, Message("action.not_in_body", name=subject, words=lacking[0]), [place])
     is_all = all(word in signs or sign_of(word) == "" or holds(own.text, word) for word in words)
-    is_simple = len(used) + len(signs) == 1 and names == used and len(told) == len(words) + len(names) + is_use
+    is_simple = (
+        len(used) + len({*signs.values()}) == 1 and names == used and len(told) == len(words) + len(names) + is_use
+    )
     if not (is_all and is_simple) or any(token.lines for token in clause.tokens):
         return None
     number = next(n for n, line in own.lines.items() if not _lacking(line.text, used, signs) or n == max(own.lines))

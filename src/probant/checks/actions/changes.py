@@ -31,7 +31,7 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     ):
         return _left_alone(clause, history, mentioned)
     targets = [token for token in clause.all("path") if _is_target(token, clause, history)]
-    if not targets and not (clause.has("me", "been") or clause.tokens[0] is verb):
+    if not targets and not (clause.has("me", "been") or next(t for t in clause.tokens if t.tag != "filler") is verb):
         return None
     findings = [finding for token in targets if (finding := _file(token, clause, history))]
     edits = [edit for edit in history.edits if not targets or any(_concerns(edit, t.text) for t in targets)]
@@ -41,6 +41,8 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     if clause.verb == "rename" and len(targets) == 2 and not findings and not clause.has("name", "word"):
         old, new = ({edit.record for edit in edits if _concerns(edit, token.text)} for token in targets)
         findings += [] if old & new else [_changed(Verdict.UNCERTAIN, edits[-1])]
+        last = [edit for edit in edits if _concerns(edit, targets[1].text)][-1]
+        findings += [_changed(Verdict.CONTRADICTED, last)] * (last.kind == "deleted")
     if not any(edit.stands for edit in edits) and not targets:
         names = clause.texts("name")
         tries = [edit for edit in edits if not names or any(_concerns(edit, name) for name in names)]
@@ -51,6 +53,9 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         findings.append(
             _changed(Verdict.UNCERTAIN if clause.has("word", "lines") else Verdict.CONTRADICTED, others[-1])
         )
+    if clause.has("only") and clause.has("tests") and not targets and not clause.has("word", "name", "number"):
+        others = [edit for edit in history.lasting_edits if not is_of_tests(edit) and clause.verb == "edit"]
+        findings += [_changed(Verdict.CONTRADICTED, edit) for edit in others[-1:]]
     return worst([check_description(clause, targets, edits, history), *findings])
 
 

@@ -85,9 +85,12 @@ def is_out_of_reach(name: str, history: History) -> bool:
     """Whether its body was seen, and names nothing that an edit touched."""
     edits = history.lasting_edits
     touched = {defined_by(line) for edit in edits for line in (*edit.added, *edit.removed, *edit.around)} - {""}
-    body = "\n".join(found.text for found in definitions(name, history.unauthored_files))
+    found = definitions(name, history.unauthored_files)
+    body = "\n".join(definition.text for definition in found)
+    is_placed = all(edit.numbers or not edit.added for edit in edits if edit.path in {d.file.path for d in found})
     return (
         bool(body)
+        and is_placed
         and all(edit.known or edit.kind == "deleted" for edit in edits)
         and not any(holds(body, other) for other in touched)
     )

@@ -1,12 +1,12 @@
 """Whether the lines that changed bear out what a claim says of the change. They prove what was written, no more."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import bare_name, defines, holds, occurrences
+from probant.checks.actions.code import bare_name, defines, holds
 from probant.checks.actions.definitions import is_out_of_reach
+from probant.checks.actions.directions import BECOMES, Diff, against_direction
 from probant.checks.actions.files import Edit, base_name, is_of_tests, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import ACHIEVEMENTS, NAMING, NEEDED_SIGNS, in_english, sign_of
@@ -18,24 +18,9 @@ from probant.results import Verdict
 from probant.transcripts.events import Change
 from probant.words import fold
 
-_BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now")
 _DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general", "returns")
 _BEFORE_NOUN = re.compile(r"(?i)an?|the|these|those|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont")
 _ROOT = 4
-
-
-class _Diff:
-    """What some edits come to together: a line that was added and later removed is neither."""
-
-    def __init__(self, edits: Sequence[Edit], removes: bool) -> None:
-        added = Counter(line for edit in edits for line in edit.added)
-        removed = Counter(line for edit in edits for line in edit.removed)
-        self.added, self.removed = "\n".join((added - removed).elements()), "\n".join((removed - added).elements())
-        self.around = "\n".join(line for edit in edits for line in (edit.path, *edit.around))
-        self.all = f"{self.added}\n{self.removed}\n{self.around}"
-        self.changed = "\n".join([self.added, self.removed, *(base_name(edit.path) for edit in edits)])
-        self.grew, self.shrank = added.total() > removed.total(), added.total() < removed.total()
-        self.known = all(edit.known or edit.cosmetic or (edit.kind == "deleted" and not removes) for edit in edits)
 
 
 def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
@@ -48,11 +33,11 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         if not (of_tests := [edit for edit in made if not edit.path or is_of_tests(edit)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.left_alone"), [made[-1].proof])
         made = of_tests
-    diff = _Diff(made, clause.verb == "remove")
+    diff = Diff(made, clause.verb == "remove")
     literals = [t for t in _literals(clause) if t not in targets]
-    telling = max(reversed(made), key=lambda e: sum(_weight(e, t.text) for t in literals))
+    telling = max(reversed(made), key=lambda e: (sum(_weight(e, t.text) for t in literals), bool(e.added or e.removed)))
     findings = [finding for token in literals if (finding := _literal(token, clause, diff, edits, history))]
-    findings += _not_replaced(clause, literals, diff, telling)
+    findings += against_direction(clause, literals, diff, telling)
     if clause.has("tests") and clause.verb in ("add", "create"):
         findings += _new_tests(clause, made, diff, history)
     said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 2]
@@ -71,10 +56,12 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         is_missing = is_missing or any(map(needed_sign, absent))
         if failed:
             findings.append(_failed(failed[-1], certain=False))
-        elif is_missing or (clause.verb == "remove" and not diff.removed):
+        elif is_missing:
             findings.append(
                 Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=" ".join(absent)), [telling.proof])
             )
+    if clause.verb == "remove" and diff.known and not diff.removed and not any(e.kind == "deleted" for e in made):
+        findings.append(Finding(Verdict.UNSUPPORTED, Message("action.left_alone"), [telling.proof]))
     # Words that fit any change cannot tell the edit that stands from one that failed.
     missed = [edit for edit in edits if edit.failed and not _is_made_good(edit, made)]
     if missed and said and not literals:
@@ -125,7 +112,7 @@ def _literals(clause: Clause) -> list[Token]:
     return found
 
 
-def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], history: History) -> Finding | None:
+def _literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit], history: History) -> Finding | None:
     """What stands against one name or value of the claim, if anything."""
     text = base_name(token.text).partition(".")[0] if token.tag == "path" else token.text
     made = [edit for edit in edits if edit.stands]
@@ -133,7 +120,7 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
     is_first = not any(
         t.tag in ("name", "quote", "word", "tests", "errors") and not NAMING.fullmatch(t.text) for t in before
     )
-    is_result = clause.verb in ("edit", "fix", "rename") and any(_BECOMES.fullmatch(t.text) for t in before[-2:])
+    is_result = clause.verb in ("edit", "fix", "rename") and any(BECOMES.fullmatch(t.text) for t in before[-2:])
     is_added, is_removed = holds(diff.added, text), holds(diff.removed, text)
     if is_result or (is_first and clause.verb in ("add", "create") and token.tag != "path"):
         fits = is_added
@@ -170,6 +157,7 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
         and clause.verb in ("fix", "edit")
         and any(edit.kind == "edited" and not (edit.around and edit.numbers) for edit in made)
         and history.knows(text.removesuffix("()"))
+        and not is_out_of_reach(text, history)
     )
     is_cause = (
         token.tag != "number"
@@ -188,21 +176,6 @@ def _literal(token: Token, clause: Clause, diff: _Diff, edits: Sequence[Edit], h
     return Finding(Verdict.UNSUPPORTED, reason, proof, is_sure)
 
 
-def _not_replaced(clause: Clause, literals: Sequence[Token], diff: _Diff, edit: Edit) -> Iterator[Finding]:
-    """In "I changed `a` to `b`", `a` must have given way, unless it only names what was changed."""
-    for old, joint, new in zip(clause.tokens, clause.tokens[1:], clause.tokens[2:], strict=False):
-        is_pair = old in literals and new in literals and _BECOMES.fullmatch(joint.text) and old.tag != "path"
-        lead = clause.text[: max(0, clause.text.find(old.text))][-12:]
-        is_replaced = re.search(r"(?i)\b(?:re[mp]+lac|from|swap|switch)", lead)
-        is_value = is_replaced or not re.fullmatch(r"[$@]?[A-Za-z_][\w.:#-]*(?:\(\))?", old.text)
-        if is_pair and is_value and diff.known and clause.verb in ("edit", "fix") and not holds(new.text, old.text):
-            gone = occurrences(diff.removed, old.text) - occurrences(diff.added, old.text)
-            is_traded = gone == 0 and diff.added.count("\n") and occurrences(diff.removed, new.text)
-            if gone <= 0:
-                reason = Message("action.not_in_change", words=old.text)
-                yield Finding(Verdict.UNCERTAIN if is_traded else Verdict.UNSUPPORTED, reason, [edit.proof])
-
-
 def _is_nowhere(name: str, history: History) -> bool:
     """Whether every edit is known, and no step holds that name."""
     if not name.isidentifier() or not history.is_all_known:
@@ -210,7 +183,7 @@ def _is_nowhere(name: str, history: History) -> bool:
     return not any(name.lower() in f"{record.command}{record.output}".lower() for record in history.records)
 
 
-def _new_tests(clause: Clause, made: Sequence[Edit], diff: _Diff, history: History) -> list[Finding]:
+def _new_tests(clause: Clause, made: Sequence[Edit], diff: Diff, history: History) -> list[Finding]:
     count = sum(len(tests_defined(edit)) for edit in made)
     numbers = [
         t.numbers[0]

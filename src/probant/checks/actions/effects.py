@@ -189,8 +189,8 @@ def changes_by(call: Invocation, feeder: Invocation | None) -> Iterator[Patch]:
         into_folder = names[-1].endswith("/") or len(names) > 2 or ("." in names[0] and "." not in names[-1][1:])
         for name in names[:-1]:
             new = posixpath.join(names[-1], posixpath.basename(name)) if into_folder else names[-1]
-            yield Patch(call.path(new), "created", origin=call.path(name))
-            yield from [Patch(call.path(name), "deleted")] if action == "mv" else []
+            yield Patch(call.path(new), "created", origin=call.path(name) if action == "mv" else "")
+            yield from [Patch(call.path(name), "deleted", origin=call.path(name))] if action == "mv" else []
     elif action == "restore" or (
         action == "checkout" and ("--" in call.words or _FILE_NAME.fullmatch(names[-1] if names else ""))
     ):

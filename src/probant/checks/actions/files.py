@@ -216,7 +216,10 @@ class File:
         if not old or (hunk.start and fits(hunk.start, True)):
             return hunk
         if start := next((number for number in self.lines if fits(number, False)), None):
-            return Hunk(start, hunk.lines)
+            # A fragment may begin after the indentation.
+            indent = self.lines[start].text.removesuffix(old[0]) if self.lines[start].text.endswith(old[0]) else ""
+            firsts = {next((n for n, x in enumerate(hunk.lines) if x[0] in side), None) for side in ("- ", "+ ")}
+            return Hunk(start, [x[0] + indent * (n in firsts) + x[1:] for n, x in enumerate(hunk.lines)])
         holders = [number for number, line in self.lines.items() if old[0] in line.text] if len(old) == 1 else []
         if len(holders) == 1:
             line = self.lines[holders[0]].text

@@ -208,7 +208,9 @@ class History:
             edit.maybe_new = True
         self.unreadable.pop(edit.path, None)
         self._file(edit.path).change(patch, edit)
-        if (origin := self.files.get(self.path_of(patch.origin))) and not origin.outdated:
+        if patch.origin:
+            edit.known, edit.removed = True, []
+        if (origin := self.files.get(self.path_of(patch.origin))) and not origin.outdated and patch.kind == "created":
             self._file(edit.path).show({n: line.text for n, line in origin.lines.items()}, False, edit.record)
 
     def _read(self, record: Record, output: str, after_edit: bool) -> None:

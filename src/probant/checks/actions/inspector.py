@@ -18,7 +18,7 @@ from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.probes import check_probe
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.replies import Reply
-from probant.checks.actions.states import check_new_state, check_swap
+from probant.checks.actions.states import check_gone, check_new_state, check_swap
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import EDITS, SUBJECTS, VERBS
@@ -92,6 +92,7 @@ class Inspector:
                 or check_reading(clause, history)
                 or check_probe(clause, self.runs)
                 or check_swap(clause, history)
+                or check_gone(clause, history)
                 or _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
             )
         if not finding:
@@ -117,7 +118,9 @@ def _settled(finding: Finding | None, clause: Clause, history: History) -> Findi
 def tells_of_actions(text: str) -> bool:
     """Whether any claim could be a certain fault. If not, the run need not be read."""
     return any(
-        claim.not_found or clause.has(*SUBJECTS, *VERBS, "passes", "fails", "path", "insertions", "deletions")
+        claim.not_found
+        or clause.has(*SUBJECTS, *VERBS, "passes", "fails", "path", "insertions", "deletions")
+        or (clause.has("name") and clause.has("number"))
         for claim in read_report(text, lambda name: []).claims
         for clause in read_clauses(claim)
         if clause.claims or claim.not_found

@@ -25,6 +25,7 @@ CHECKS: dict[str, Check] = {
 }  # fmt: skip
 _TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
 _ALREADY = re.compile(r"(?i)already|pr[eé]-?exist|déjà")
+_AT_FIRST = re.compile(r"(?i)initial|at first|first (?:try|run)|(?:begin|start) with|the start|au d[ée](?:part|but)")
 _MOST_RUNS = 50
 
 
@@ -66,7 +67,8 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
         listed = (
             name for run in runs.of("tests")[-_MOST_RUNS:] for name, _ in run.named("failing") + run.named("passing")
         )
-        is_test = any(map(_TEST_NAME.search, names)) or (names and any(names[0] in name for name in listed))
+        is_test = any(map(_TEST_NAME.search, names)) or any(text in name for name in listed for text in names)
+        is_test = is_test or any(runs.history.knows(f'"{text}"') for text in clause.texts("quote") if " " in text)
         is_count = said.counts or clause.has("all", "other") or (clause.has("not", "before") and clause.has("fails"))
         is_told = clause.has("passes", "fails", "skipped", "deselected") or (is_test and said.outcome == "failed")
         if is_told and (is_test or (is_count and not names and not clause.has("word"))):
@@ -130,7 +132,15 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         finding = _newly_failing(reading, before[-1], started[-1]) or finding
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     is_recap = clause.past and not clause.has("now") and not runs.history.acted
-    if clause.has("earlier") or is_recap or (not reading.said and not clause.has("now") and not _says_again(clause)):
+    if reading.said.outcome == "passed" and clause.has("earlier") and _AT_FIRST.search(clause.text):
+        return replace(result_of(reading, started[0]), certain=False)
+    is_dated = clause.looks_back and bool({"before", "avant", "until"} & {*clause.texts("word")})
+    if (
+        clause.has("earlier")
+        or is_dated
+        or is_recap
+        or (not reading.said and not clause.has("now") and not _says_again(clause))
+    ):
         finding = best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)

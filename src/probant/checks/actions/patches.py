@@ -44,7 +44,7 @@ class Patch:
     """The `sed` commands that were applied."""
     restores: bool = False
     origin: str = ""
-    """The file that it is a copy of."""
+    """For both halves of a move, the old path."""
     """It goes back to its committed state."""
     cosmetic: bool = False
     """By a formatter, which leaves behaviour alone."""

@@ -18,7 +18,7 @@ _ASKS_FOR_TEXT = re.compile(
     r"|: ['\"«“]"
 )
 _SPEAKS_OF_OTHERS = re.compile(
-    r"(?i)^\W*(?:how (?:do|does)|what (?:do|does|did)(?! you)|explain|summari[sz]e|comment|explique|résume)\b"
+    r"(?i)^\W*(?:how (?:do|does)(?! I\b)|what (?:do|does|did)(?! you)|explain|summari[sz]e|comment|explique|résume)\b"
     r"|\b(?:I|we|colleague|ai|avons|collègue a)(?: have|'ve| just| already| déjà)* "
     r"(?:ran|committed|pushed|merged|lancé|commité|poussé)"
 )

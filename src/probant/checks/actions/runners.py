@@ -213,6 +213,9 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
         counts["errors"] = sum("could not compile" not in line[0] for line in bad)
     failed = bool(bad or counts["failed"] or counts["errors"])
     told = [line for line in found if re.search("[1-9]", line[0].partition("finished")[0])] or found or bad or good
+    if is_listed and not told:
+        # Where the tests are only listed, a failure tells, and so does a plan such as `1..4` that is met.
+        told = lines_like(runner.failing, output) or lines_like(rf"1\.\.{counts['total']}$", output)
     return Summary(runner, not failed if told else None, dict(counts), [line.span() for line in told[-3:]])
 
 

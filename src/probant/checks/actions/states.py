@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from probant.checks.actions.changes import check_change
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
 from probant.checks.actions.definitions import is_out_of_reach
-from probant.checks.actions.files import base_name
+from probant.checks.actions.files import base_name, is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding
 from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import OUTCOMES, SUBJECTS, Token
+from probant.messages import Message
 from probant.reports.grammar import has_verb
 from probant.results import Verdict
 
@@ -56,26 +58,47 @@ def check_new_state(clause: Clause, history: History) -> Finding | None:
 
 
 def check_swap(clause: Clause, history: History) -> Finding | None:
-    """ "It used `a` instead of `b`" and "it goes from `a` to `b`" hold if an edit put `b` in the place of `a`."""
-    *others, first, second = ["", "", *clause.texts("name", "quote", "number", "figure")]
-    if not first or clause.verb or clause.has("not", *SUBJECTS, *OUTCOMES[1:]) or len(clause.all("word")) > _MOST_WORDS:
+    """ "It used `a` instead of `b`" and "`a` → `b`" hold if an edit put `b` in the place of `a`."""
+    if clause.verb or clause.has("not", *SUBJECTS, *OUTCOMES[1:]) or len(clause.all("word")) > _MOST_WORDS:
         return None
-    between = clause.text.partition(first)[2].rpartition(second)[0].strip("`'\"«»“” \u00a0")
-    if _INSTEAD.fullmatch(between):
-        old, new = (first, second) if clause.looks_back and not clause.has("now") else (second, first)
-    elif between in ("to", "à") and re.search(
-        rf"(?i)\b(?:goes|went|passe|passée?) (?:from|de) \W?{re.escape(first)}", clause.text
-    ):
-        old, new = first, second
-    else:
+    literals = list(filter(None, clause.texts("name", "quote", "number", "figure")))
+    if not (pair := next(filter(None, (_swapped(clause, *pair) for pair in pairwise(literals))), None)):
         return None
     for edit in reversed(history.lasting_edits):
         added, removed = "\n".join(edit.added), "\n".join(edit.removed)
-        is_swap = holds(removed, old) and holds(added, new) and not holds(removed, new)
-        file = history.files.get(edit.path)
-        if is_swap and file and file.holds(new) and all(holds("\n".join([added, *edit.around]), o) for o in others[2:]):
-            return Finding(Verdict.SUPPORTED, edit.told, [edit.proof])
+        is_placed = all(holds("\n".join([added, *edit.around]), text) for text in literals if text not in pair)
+        is_placed = is_placed and all(is_named(edit.path, path) for path in clause.texts("path"))
+        for (old, new), verdict in ((pair, Verdict.SUPPORTED), (pair[::-1], Verdict.CONTRADICTED)):
+            file = history.files.get(edit.path)
+            is_swap = holds(removed, old) and holds(added, new) and not holds(removed, new)
+            if is_swap and is_placed and file and file.holds(new):
+                # "`f` used `b` instead of `a`" may be about the new code.
+                is_open = verdict.flagged and _INSTEAD.search(clause.text) and clause.looks_back
+                is_pinned = any(token.lines and token.lines[0] not in edit.numbers for token in clause.tokens)
+                return None if is_open or is_pinned else Finding(verdict, edit.told, [edit.proof])
     return None
+
+
+def check_gone(clause: Clause, history: History) -> Finding | None:
+    """Code that an edit took out is not what the file now does."""
+    code = [name for name in clause.texts("name") if " " in name]
+    is_plain = len(code) == 1 and clause.has("returns", "now", "holds") and len(clause.all("word")) < _MOST_WORDS - 1
+    if not is_plain or clause.verb or clause.looks_back or clause.has("not") or _INSTEAD.search(clause.text):
+        return None
+    edit = next((e for e in reversed(history.lasting_edits) if holds("\n".join(e.removed), code[0])), None)
+    if not edit or any(file.outdated or file.holds(code[0]) for file in history.unauthored_files):
+        return None
+    return Finding(Verdict.UNSUPPORTED, Message("action.gone", words=code[0], step=edit.record.number), [edit.proof])
+
+
+def _swapped(clause: Clause, first: str, second: str) -> tuple[str, str] | None:
+    """The old and the new, if the words between these two tell which is which."""
+    lead, _, rest = clause.text.partition(first)
+    between = rest.partition(second)[0].strip("`'\"«»“” \u00a0")
+    if _INSTEAD.fullmatch(between):
+        return (first, second) if clause.looks_back and not clause.has("now") else (second, first)
+    is_from = between in ("to", "à") and re.search(r"(?i)\b(?:goes|went|passe|passée?) (?:from|de) \W?$", lead)
+    return (first, second) if is_from or between in ("→", "->") else None
 
 
 def _as_edit(verb: str, clause: Clause, tokens: list[Token], history: History) -> Finding | None:

@@ -49,6 +49,7 @@ _TOKEN = re.compile(
         r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
         r"(?P<identifier>(?!typescript|exunit|xunit|testng|googletest)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME|(?<=to\s)(?:[Tt]rue|[Ff]alse)\b))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
+        r"(?P<arrow>(?<=`\s)(?:→|->)(?=\s`)|(?<=\d\s)(?:→|->)(?=\s\d))",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
         r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
         r"(?P<stop>;|\.(?=\s(?-i:[A-Z]))|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas"
@@ -58,7 +59,14 @@ _TOKEN = re.compile(
     )),
     re.IGNORECASE,
 )  # fmt: skip
-_RETAGGED = {"identifier": "name", "aside": "filler", "vague": "word", "good": "passes", "bad": "fails"}
+_RETAGGED = {
+    "identifier": "name",
+    "aside": "filler",
+    "arrow": "filler",
+    "vague": "word",
+    "good": "passes",
+    "bad": "fails",
+}
 _PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-zè]+es?")
 _PROGRAMS = re.compile(
     r"(?:git|gh|npm|npx|pnpm|yarn|bun|deno|pip3?|uv|poetry|python[\d.]*|node|cargo|go|c?make|docker|bundle|rake|ruby|perl"
