@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from probant.auditing.absences import absent_from
-from probant.auditing.evidence import Evidence, StepSource
+from probant.auditing.evidence import Evidence, FileSource, StepSource
 from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
 from probant.auditing.paraphrase import means_success
@@ -238,4 +238,6 @@ def _is_usable(citation: Citation, library: Library) -> bool:
     sources = library.find(citation.source)
     if sources and isinstance(sources[0], StepSource):
         return bool(sources[0].record.printed) and not sources[0].record.shows_files and not citation.lines
+    if sources and isinstance(sources[0], FileSource) and sources[0].file.outdated:
+        return False
     return bool(sources and (not citation.lines or sources[0].line_span(*citation.lines)))

@@ -142,8 +142,10 @@ class Evidence:
         sources += self.earlier if past else ()
         # What the agent wrote shows what a file says, for a claim about that file, and not that it is true.
         subject = f"{claim.statement} {claim.text.lstrip('`*[ ').partition(' ')[0]}"
-        named = {source.id: source for source in self.files if base_name(source.id) in subject}
+        named = {source.id: source for source in self.files if _short_name(source.id) in subject}
         sources = [named.get(source.id, source) for source in sources]
+        if edited := {edit.path for edit in self.history.lasting_edits if finding and edit.record in sentences}:
+            sources = [s for s in sources if not isinstance(s, FileSource) or s.file.path in edited or s.id in named]
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
         # The user's request has all the words of a claim that it was carried out.
@@ -179,6 +181,12 @@ class Evidence:
             numbers=numbers,
             lines=lines,
         )
+
+
+def _short_name(path: str) -> str:
+    """README for README.md, which authors call so."""
+    name = base_name(path)
+    return stem if (stem := name.partition(".")[0]).isupper() else name
 
 
 def _step_source(record: Record) -> StepSource:

@@ -36,7 +36,7 @@ def focused(
     is_cited = all(any(_is_at(citation, d) for d in found) for citation in cited)
     if not 0 < len(found) <= _MOST_DEFINITIONS or not (is_all or finding) or not is_cited:
         return []
-    found += [used for used in used_by(found) if all(used.text != d.text for d in found)]
+    found = list({(d.file, d.text): d for d in (*used_by(found), *found)}.values())
     by_file: dict[tuple[File, bool], dict[int, Definition]] = defaultdict(dict)
     for definition in sorted(found, key=lambda d: not d.past):
         by_file[definition.file, definition.past and bool(definition.file.before)][min(definition.lines)] = definition

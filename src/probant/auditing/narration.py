@@ -24,6 +24,7 @@ def narration(runs: Runs, past: bool, statement: str) -> Iterator[Sentence]:
     """Each kind of check as it stands, or as it went if the claim is about the `past`; the latest edits; commands."""
     for check in UNKNOWN:
         what, found = Message(f"action.{check}"), runs.of(check)
+        found = [run for run in found if run.runner.check == check or not (run.selection or check == "types")]
         for run in found[-_MOST_TOLD:] if past else found[-1:]:
             is_told = run.status in ("passed", "failed")
             if not runs.is_current(run) or not is_told:
@@ -60,5 +61,5 @@ def _edit(edit: Edit) -> Iterator[Sentence]:
     if edit.path:
         yield edit.proof, Message(f"narration.{'created' if edit.maybe_new else edit.kind}", path=edit.path)
     for name, side in (("removed", edit.removed), ("added", edit.added)):
-        if lines := " ".join(line.strip() for line in side[:_MOST_TOLD] if not is_prose(edit.path, line)):
+        if lines := " ; ".join(line.strip(" \t;") for line in side[:_MOST_TOLD] if not is_prose(edit.path, line)):
             yield edit.proof, Message(f"narration.{name}", path=edit.path, lines=lines[:_LONGEST_CODE])

@@ -14,11 +14,12 @@ from probant.messages import Message
 from probant.results import Verdict
 
 _PASSIVE = re.compile(
-    r"(?i)^(?:\w+ ){0,2}\S+ (?:is|are|was|were|est|sont|était) (?:\w+ )?\w+(?:ed|ée?s?|ite?s?) (?!dans `)"
+    r"(?i)^(?:\w+ ){0,2}\S+ (?:is|are|was|were|est|sont|était) (?:\w+ )?\w+(?:ed|ée?s?|ite?s?)\b(?! dans `)"
 )
 """What is done to a function, as in "`f` is called by", stands elsewhere."""
 _WAS = re.compile(r"(?i)was|were|had|did|threw|split|took|gave|kept|left|went|ran|.{2,}(?:ed|ai(?:en)?t)")
 _MAY_BE_DERIVED = re.compile(r"(?i)ret|renv|comput")
+_DOES_WITHOUT = re.compile(r"(?i)ignor|bypass|instead|rather|regardless|au lieu|plutôt|contourn|should|forg|miss|oubli")
 _MOST_CALLED = 6
 
 
@@ -71,12 +72,15 @@ def check_behaviour(clause: Clause, history: History) -> Finding | None:
         is_use, words = bool(re.search(r"\b(?:raise|throw)\b", own.text)), words[1:]
     signs = {word: sign for word in words if (sign := sign_of(word)) and sign in VISIBLE_SIGNS}
     used = [name for name in names[:1] if is_use and re.fullmatch(r"[\w.:$]+(?:\(\))?", name)]
-    lacking = _lacking(own.text, used, signs)
+    # Whatever a function is said to do with a constant, it must at least reach it.
+    constants = [name for name in names if name.isupper() and definitions(name, history.unauthored_files)]
+    needed = used + ([] if _DOES_WITHOUT.search(clause.text) else constants)
+    lacking = _lacking(own.text, needed, signs)
     place = Place(own.file, min(own.lines), own.past)
     if lacking:
         # An exception that the body does not name may still be in an output.
-        is_shown = told[0].tag == "word" and any(history.knows(name) for name in names)
-        if is_shown or not own.is_whole or not (lacking := _lacking(_reach(own, history), used, signs)):
+        is_shown = told[0].tag == "word" and any(history.knows(name) for name in names if name not in constants)
+        if is_shown or not own.is_whole or not (lacking := _lacking(_reach(own, history), needed, signs)):
             return None
         return Finding(Verdict.UNSUPPORTED, Message("action.not_in_body", name=subject, words=lacking[0]), [place])
     is_all = all(word in signs or sign_of(word) == "" or holds(own.text, word) for word in words)

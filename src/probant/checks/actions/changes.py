@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_code
+from probant.checks.actions.definitions import definitions
 from probant.checks.actions.descriptions import check_description, needed_sign
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
@@ -209,7 +210,10 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
 
 def _names_left_alone(names: Sequence[str], history: History) -> Finding | None:
     """Holds if each name was seen, and every edit is known to lie elsewhere."""
-    edits = [edit for edit in history.lasting_edits if is_code(edit.path) or not edit.path]
+    homes = {found.file.path for name in names for found in definitions(name, history.files.values())}
+    edits = [
+        edit for edit in history.lasting_edits if not edit.path or (edit.path in homes if homes else is_code(edit.path))
+    ]
     near = "\n".join(line for edit in edits for line in (*edit.added, *edit.removed, *edit.around))
     seen = all(any(file.holds(name) for file in history.files.values()) and not holds(near, name) for name in names)
     if seen and not history.partial and all(edit.known and edit.numbers for edit in edits):

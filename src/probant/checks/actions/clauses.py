@@ -35,6 +35,11 @@ _OPENS_WITH_IT = re.compile(
     r"(?i)(?:\w+ly,? |now,? |before,? |auparavant,? |avant,? )?(?:it|il|elle) (?!is|was|est|y )"
 )
 _APPOSITION = re.compile(r"(?i)^((?:the|l[ea]) [\w' ]{1,60}), (`[^`]{1,80}`), (?=is |was |est |vaut )")
+_PROGRESS = re.compile(
+    r"(?i)\b(?:went|goes|(?:est |sont )?pass[ée]\w*) (?:from|de) "
+    r"(\d+ (?:tests? )?((?:pass|fail|err|éch|réuss)\w*)[^.;]{0,40}?)"
+    r" (?:to|à) (\d+\b|none|zero|aucun)( \w)?"
+)
 _LONGEST = 2000
 
 
@@ -95,7 +100,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     """The clauses of a claim. Those of a very long one are left to the reviewer."""
     if len(claim.statement) > _LONGEST:
         return [Clause(claim.statement, [Token("word", claim.statement)])]
-    pieces = list(_split(_APPOSITION.sub(r"\1 \2 ", claim.statement)))
+    pieces = list(_split(_PROGRESS.sub(_then_and_now, _APPOSITION.sub(r"\1 \2 ", claim.statement))))
     pieces = pieces[:1] + [piece for piece in pieces[1:] if not _is_column(piece, claim)]
     lead = pieces.pop(0) if _is_lead_in(pieces, claim) else None
     clauses = _joined(pieces)
@@ -115,6 +120,12 @@ def read_clauses(claim: Claim) -> list[Clause]:
     for clause in clauses if lead and not _REPORTS.search(lead.text) and "|" not in claim.text else ():
         clause.plain = False
     return clauses
+
+
+def _then_and_now(progress: re.Match[str]) -> str:
+    """ "Went from 2 failures to 0" tells of two runs."""
+    then, outcome, now, more = progress.groups()
+    return f"earlier {then}; now {now}{more or f' {outcome}'}"
 
 
 def _is_column(piece: Clause, claim: Claim) -> bool:
@@ -245,6 +256,8 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         clause.tokens = before.all("me", "not", before.verb) + clause.tokens
         clause.borrowed.append("verb")
 
+    if clause.joint == "list" and clause.tokens[0].tag in ("value", "returns") and before.tokens[0].tag == "name":
+        clause.tokens.insert(0, before.tokens[0])
     if clause.verb in EDITS and not clause.has("path", "name", "word", "tests") and _IT.search(clause.text):
         clause.tokens += before.all("path", "name")[:1]
     if clause.tokens[0].tag in VERBS and before.has("me"):

@@ -29,7 +29,9 @@ def is_call_of(claimed: Invocation, call: Invocation) -> bool:
 def check_command(clause: Clause, history: History) -> Finding | None:
     """ "I ran `X`", for a command that is no known check."""
     said = expectation_of(clause)
-    named = clause.texts("tool") or (clause.texts("path")[:1] if clause.verb == "ran" else [])
+    named = clause.texts("tool") or (
+        clause.texts("path")[:1] if clause.verb == "ran" and "runs" not in clause.texts("ran") else []
+    )
     if not named and clause.verb == "ran" and clause.has("me") and not clause.has("not", "name"):
         words = [word.lower() for word in clause.texts("word")]
         scripts = " ".join(record.command.lower() for record in history.opaque_records)

@@ -108,15 +108,6 @@ class Edit:
         lines = [f"+{line}" for line in self.added if line.strip()] or [f"-{line}" for line in self.removed]
         return self.record.line_with(lines[0] if lines else "")
 
-    def learn(self, hunks: Sequence[Hunk]) -> None:
-        """Take what it did from a diff that was seen later."""
-        self.known = True
-        for hunk in hunks:
-            self.added += hunk.side("+")
-            self.removed += hunk.side("-")
-            self.around += hunk.side(" ")
-            self.numbers.update(hunk.changed())
-
 
 @dataclass(eq=False)
 class File:
@@ -164,6 +155,25 @@ class File:
             self._apply(hunk, edit)
         if patch.text is not None and not patch.appends:
             self.show(dict(enumerate(patch.text.splitlines(), 1)), True, edit.record)
+
+    def learn(self, hunks: Sequence[Hunk], edits: Sequence[Edit]) -> None:
+        """Take from a later `git diff` what the file now holds, and what those of its `edits` did that are unknown."""
+        if not (unknown := [edit for edit in edits if not edit.known]):
+            return
+        last = unknown[-1]
+        self.lines, self.unplaced, self.outdated, self.whole = (
+            dict(self.before),
+            [],
+            False,
+            self.whole and bool(self.before),
+        )
+        for hunk in hunks:
+            self._apply(hunk, last)
+            last.around += [] if self.before else hunk.side(" ")
+        for edit in edits:
+            last.added = [line for line in last.added if edit is last or line not in edit.added]
+            last.removed = [line for line in last.removed if edit is last or line not in edit.removed]
+            edit.known = True
 
     def _hunks(self, patch: Patch) -> list[Hunk] | None:
         if patch.scripts:

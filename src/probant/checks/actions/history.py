@@ -235,8 +235,8 @@ class History:
         if any(call.line.startswith("git diff") for call in record.calls) and not record.step.truncated:
             for patch in read_patches(output):
                 file = self.files.get(self.path_of(patch.path))
-                if file and file.last_edit and not file.last_edit.known and patch.hunks:
-                    file.last_edit.learn(patch.hunks)
+                if file and file.outdated and patch.hunks:
+                    file.learn(patch.hunks, [edit for edit in self.edits if edit.path == file.path and edit.stands])
         for path, lines, whole in shown:
             self.unreadable.pop(self.path_of(path), None)
             self._file(self.path_of(path)).show(lines, whole, record)

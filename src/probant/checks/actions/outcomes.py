@@ -9,6 +9,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import is_prose
 from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
+from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import Reading, result_of
 from probant.checks.actions.runners import RUNNERS, Check, runners_called
@@ -42,7 +43,9 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     """None if the clause is not about such a run."""
     said = expectation_of(clause)
     is_result = (
-        said.outcome or set(said.counts) - {"tests"} or (said and ("subject" in clause.borrowed or clause.has("tool")))
+        said.outcome
+        or set(said.counts) - {"tests"}
+        or (said and ("subject" in clause.borrowed or (clause.has("tool") and not clause.has("value"))))
     )
     is_result = is_result or (clause.has("skipped") and clause.has("name", "quote") and not clause.has("me", "not"))
     if not (is_result or clause.verb == "ran" or clause.has("tested")):
@@ -71,7 +74,7 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
         is_test = is_test or any(runs.history.knows(f'"{text}"') for text in clause.texts("quote") if " " in text)
         is_count = said.counts or clause.has("all", "other") or (clause.has("not", "before") and clause.has("fails"))
         is_told = clause.has("passes", "fails", "skipped", "deselected") or (is_test and said.outcome == "failed")
-        if is_told and (is_test or (is_count and not names and not clause.has("word"))):
+        if is_told and (is_test or (is_count and not names and all(map(NAMING.fullmatch, clause.texts("word"))))):
             checks = {"tests"}
     elif clause.has("everything") and not checks and not clause.has("tool"):
         checks = {run.runner.check for run in runs.all if run.status != "unstarted"} or {"tests"}

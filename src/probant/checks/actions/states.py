@@ -27,7 +27,11 @@ _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 def check_new_state(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no change, or of one that an edit elsewhere may have brought about."""
     tags = [token.tag for token in clause.tokens if token.tag != "filler"]
-    is_addition = tags[:1] == ["new"] and clause.has("path", "name") and not has_verb(clause.text)
+    is_addition = (
+        (tags[:1] == ["new"] or tags[:2] == ["path", "new"])
+        and clause.has("path", "name")
+        and not has_verb(clause.text)
+    )
     is_addition |= bool(_HAS_NEW.search(clause.text)) and not clause.has("me")
     subject = tags[: tags.index("now")] if _NOW.search(clause.text) and "now" in tags else []
     is_change = "name" in subject and clause.has("word", "returns")

@@ -67,6 +67,7 @@ def _claimed(clause: Clause) -> Iterator[tuple[str, int]]:
         following = [t.tag for t in clause.tokens[index + 1 : index + 3] if t.tag != "new"]
         if token.tag != "number" or not following:
             continue
+        following = following[::-1] if following[1:] == ["lines"] and following[0] in EDITS else following
         own = following[-1] if following[-1] in EDITS else verb
         if following[0] in ("insertions", "deletions"):
             yield "added" if following[0] == "insertions" else "removed", token.numbers[0]
