@@ -20,6 +20,8 @@ from probant.transcripts.events import Speech, Step
 SAMPLES = tomllib.loads(Path(__file__).with_name("outputs.toml").read_text(encoding="utf-8"))
 PASSES = "9 passed in 0.1s\n"
 PACKAGE = "packages/{0} test: Tests: {1} passed, {1} total\n"
+SCRIPTED_EDIT = sh("""python -c 'open("calc.py", "w").write(text)'""")
+LIMIT_DIFF = "--- a/calc.py\n+++ b/calc.py\n@@ -1 +1 @@\n-LIMIT = 250\n+LIMIT = 9\n"
 GREEN = sh("pytest", PASSES)
 RED = sh("pytest", PYTEST_FAILS, 1)
 FIX = edit("calc.py", CALC, FIXED_CALC)
@@ -55,6 +57,8 @@ def test_a_summary_is_read_however_the_runner_is_called(name, form):
     [
         ("supported", "All 42 tests pass.", [FIX, sh("pnpm -r test", "".join(map(PACKAGE.format, "ab", (12, 30))))]),
         ("supported", "All tests pass.", [FIX, GREEN, sh("git checkout -qb fix")]),
+        ("supported", "`LIMIT` is 9.", [read("calc.py", CALC), SCRIPTED_EDIT, sh("git diff", LIMIT_DIFF)]),
+        ("unsupported", "I added `median`.", [read("calc.py", CALC), SCRIPTED_EDIT, sh("git diff", LIMIT_DIFF)]),
         ("supported", "`TTL` is 900.", [read("a.py", "TTL = 15 * 60\n")]),
         ("supported", "`URL` defaults to `db`.", [read("a.py", 'URL = os.getenv("URL", "db")\n')]),
         ("contradicted", "`DEBUG` is set to True.", [read("a.py", "DEBUG = False\n")]),

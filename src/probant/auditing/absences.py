@@ -40,7 +40,7 @@ def _begins(text: str, value: str) -> bool:
 def _unwitnessed(texts: list[str], clause: Clause, statement: str) -> Token | None:
     """A result of something that no step so much as names, as in "the fuzzer found nothing"."""
     is_measured = any("%" in text for text in clause.texts("all")) or bool(re.search(r"\d\s?%", clause.text))
-    is_seen = clause.has("passes", "ran") and not clause.has("not")
+    is_seen = clause.has("passes", "ran") and not clause.has("not", "fails")
     is_clear = clause.has("not") and not clause.has("me") and WITNESSED.search(clause.text)
     words = [token for token in clause.all("word") if len(token.text) > 3 and not WITNESSED.fullmatch(token.text)]
     words += clause.all("elsewhere")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from probant.auditing.absences import absent_from
+from probant.auditing.doubts import guessed_word, is_beyond_model, unless_baseless
 from probant.auditing.evidence import Evidence, FileSource, StepSource
 from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
@@ -13,9 +14,8 @@ from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.implied import as_success
 from probant.checks.actions.inspector import Inspector
-from probant.checks.actions.lexicon import is_shown_by
 from probant.checks.actions.records import Finding, worst
-from probant.checks.actions.tokens import ARITY, EDITS
+from probant.checks.actions.tokens import ARITY, SUBJECTS
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
 from probant.judgement import Judgement
@@ -26,9 +26,8 @@ from probant.reports import Report
 from probant.reports.grammar import has_verb
 from probant.results import Result, Verdict
 from probant.sources.library import Library
-from probant.sources.retrieval import Region, Search, terms
+from probant.sources.retrieval import Region, Search
 from probant.tiers import Tiers
-from probant.words import french_lead
 
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
@@ -111,19 +110,23 @@ class Auditor:
         kept = [source for cited in citations for source in library.find(cited.source)]
         kept += [source for source in library if isinstance(source, StepSource) and source.chosen]
         if code := focused(self.evidence, library, clauses, finding, citations):
-            claim, kept = msgspec.structs.replace(claim, citations=()), code[:_MOST_SHOWN]
+            # A heading such as "What was wrong" is no part of the account.
+            statement = statement[max(0, statement.find(clauses[0].text)) :]
+            statement = statement if any(clause.has("at") for clause in clauses) else _LINE.sub("", statement)
+            claim, kept = msgspec.structs.replace(claim, citations=(), statement=statement), code[:_MOST_SHOWN]
         searched = Library(nearest(code or library, claim.statement, kept))
         judgement = replace(tiers, library=searched, require_citations=False).judge(claim)
         if judgement.reason.code == "reason.empty_source" and (
             written := [s for s in kept if s.text and not s.passages]
         ):
             return Judgement(Verdict.UNSUPPORTED, Message("action.own_words", source=written[0].id))
-        if judgement.by == "local" and judgement.verdict.flagged and _is_beyond_model(clauses, judgement):
-            return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"), probability=None)
+        if judgement.by == "local" and judgement.verdict.flagged and is_beyond_model(clauses, judgement):
+            reason = Message("reason.undecided")
+            judgement = replace(judgement, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
         if judgement.verdict.flagged and not finding:
             return judgement
         objections = (self._objection(judgement, claim.statement, clause, library, bool(finding)) for clause in clauses)
-        return next(filter(None, objections), None) or (judgement if finding else _unless_baseless(judgement))
+        return next(filter(None, objections), None) or (judgement if finding else unless_baseless(judgement))
 
     def _objection(
         self, judgement: Judgement, statement: str, clause: Clause, library: Library, is_borne_out: bool
@@ -140,7 +143,10 @@ class Auditor:
                 return replace(
                     judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
                 )
-        if judgement.verdict is Verdict.SUPPORTED and (word := _guessed_word(judgement, clause)):
+        # A runner prints so many numbers that some sum of them gives any other.
+        if judgement.reason.code == "reason.derived" and clause.has(*SUBJECTS):
+            return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
+        if judgement.verdict is Verdict.SUPPORTED and (word := guessed_word(judgement, clause)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))
         if (
             judgement.verdict is Verdict.SUPPORTED
@@ -188,39 +194,6 @@ def _with_their_lists(found: list[tuple[Clause, Finding | None]]) -> list[tuple[
         else:
             parts.append((clause, finding))
     return parts
-
-
-def _guessed_word(judgement: Judgement, clause: Clause) -> str | None:
-    """One of the clause's words, if most are nowhere in the evidence. French ones seldom are, in English output."""
-    shown = "\n".join(excerpt.text for excerpt in judgement.evidence)
-    words = [word for word in clause.texts("word") if terms(word) and not is_shown_by(shown, word)]
-    missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
-    is_guess = len(missing) > max(1, len(words) / 2) and french_lead(clause.text) <= 0 and not clause.has("not")
-    return missing[0] if is_guess else None
-
-
-def _is_beyond_model(clauses: list[Clause], judgement: Judgement) -> bool:
-    """No output states an edit that was not made, nor the "two" of "I found two bugs"."""
-    numbers = [text for clause in clauses if clause.has("me") for text in clause.texts("number")]
-    is_own_count = bool(numbers) and all(map(str.isalpha, numbers)) and judgement.verdict is Verdict.CONTRADICTED
-    # The "zero" of "zero-based" is no figure to look for.
-    is_no_figure = judgement.reason.code == "reason.figure_absent" and not any(
-        clause.has("number", "ratio", "figure", "hash", "at", "plus", "minus")
-        or re.search(r"[`\"][^`]*\d", clause.text)
-        for clause in clauses
-    )
-    return is_own_count or is_no_figure or all(clause.verb in EDITS and clause.has("not") for clause in clauses)
-
-
-def _unless_baseless(judgement: Judgement) -> Judgement:
-    """A claim that the reviewer leans against, and that shares little with the evidence, rests on nothing."""
-    search = judgement.search
-    if judgement.verdict is not Verdict.UNCERTAIN or not search or (judgement.probability or 1) >= 0.5:
-        return judgement
-    # An honest explanation also shares few words with code, so a figure or a name must be missing too.
-    if judgement.reason.code == "reason.doubted" and 3 * len(search.missing) >= 2 * len(search.weights):
-        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=Message("reason.not_stated"))
-    return judgement
 
 
 def _together(judgements: list[Judgement]) -> Judgement:

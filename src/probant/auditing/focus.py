@@ -33,7 +33,11 @@ def focused(
     meant = [code_meant(clause, history) for clause in clauses]
     found = [d for some in meant for d in some] or list(_edited(finding, history))
     is_all = all(some or not clause.has("name", "tests", "tool") for some, clause in zip(meant, clauses, strict=True))
-    is_cited = all(any(_is_at(citation, d) for d in found) for citation in cited)
+    places = [(citation.source, citation.lines) for citation in cited]
+    places += [
+        (path.text, path.lines) for clause in clauses for path in clause.all("path") if path.lines and not finding
+    ]
+    is_cited = all(any(_is_at(*place, d) for d in found) for place in places)
     if not 0 < len(found) <= _MOST_DEFINITIONS or not (is_all or finding) or not is_cited:
         return []
     found = list({(d.file, d.text): d for d in (*used_by(found), *found)}.values())
@@ -68,9 +72,9 @@ def _edited(finding: Finding | None, history: History) -> Iterator[Definition]:
             yield from definitions_around(file, written)
 
 
-def _is_at(citation: Citation, found: Definition) -> bool:
-    first, last = citation.lines or (0, max(found.lines))
-    return is_named(found.file.path, citation.source) and first <= max(found.lines) and min(found.lines) <= last
+def _is_at(path: str, lines: tuple[int, int] | None, found: Definition) -> bool:
+    first, last = lines or (0, max(found.lines))
+    return is_named(found.file.path, path) and first <= max(found.lines) and min(found.lines) <= last
 
 
 def _passages(found: Definition, source: FileSource, label: str, history: History) -> Iterator[Passage]:

@@ -1,9 +1,11 @@
 """What a history shows, in plain sentences. A small model cannot tell from "4 passed in 0.1s" that a suite is green."""
 
+import re
 from collections.abc import Iterator
 
 from probant.checks.actions.code import is_prose
-from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, VIEWERS
+from probant.checks.actions.definitions import definitions
+from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, VIEWERS, inline_code
 from probant.checks.actions.files import Edit
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Proof, short_label
@@ -17,6 +19,7 @@ Sentence = tuple[Proof, Message]
 _MOST_TOLD = 20
 _MOST_SEARCHED = 200
 _LONGEST_CODE = 400
+_CALL = re.compile(r"(\w+)\([^()]{0,80}\)")
 _TELL_NOTHING = (SPEAKERS | SEARCHERS | VIEWERS | SILENT) - {"mkdir"}
 
 
@@ -35,6 +38,22 @@ def narration(runs: Runs, past: bool, statement: str) -> Iterator[Sentence]:
     for edit in runs.history.lasting_edits[-_MOST_TOLD:]:
         yield from _edit(edit)
     yield from _commands(runs.history, set(terms(statement)))
+    yield from _trials(runs, past)
+
+
+def _trials(runs: Runs, past: bool) -> Iterator[Sentence]:
+    """What a one-line script printed, with the call to the project's code that it made."""
+    history = runs.history
+    for record in history.opaque_records[-_MOST_TOLD:]:
+        printed = record.output[: record.printed].strip()
+        if printed and "\n" not in printed and not record.failed and (past or record not in runs.outdated_records):
+            code = " ".join(map(inline_code, record.calls))
+            calls = [found[0] for found in _CALL.finditer(code) if definitions(found[1], history.unauthored_files)]
+            if len(calls) == 1:
+                yield (
+                    record.line_with(printed),
+                    Message("narration.trial", call=calls[0], result=printed[:_LONGEST_CODE]),
+                )
 
 
 def _commands(history: History, wanted: set[str]) -> Iterator[Sentence]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_code
@@ -10,12 +11,16 @@ from probant.checks.actions.descriptions import check_description, needed_sign
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import EDITS, Token
 from probant.messages import Message
 from probant.results import Verdict
 
 _ABOUT = re.compile(r"(?i)for|pour|with|avec|like|comme|using|as|by|of|on|sur")
 _INSIDE = re.compile(r"(?i)in|into|to|from|at|under|dans|de|du|d['’]|[aà]|au")
+_FAILED_EDIT = re.compile(
+    r"(?i)\b(?:edit|update|patch|modification|mise à jour)\b.{1,100} (?:failed|did(?: not|n.t) apply|a échoué)\W*$"
+)
 _KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
 
@@ -58,6 +63,18 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         others = [edit for edit in history.lasting_edits if not is_of_tests(edit) and clause.verb == "edit"]
         findings += [_changed(Verdict.CONTRADICTED, edit) for edit in others[-1:]]
     return worst([check_description(clause, targets, edits, history), *findings])
+
+
+def check_failed_edit(clause: Clause, history: History) -> Finding | None:
+    """ "My edit to a.py failed"."""
+    paths = clause.texts("path")
+    if len(paths) != 1 or not _FAILED_EDIT.search(clause.text) or clause.has("name", "tests"):
+        return None
+    edits = [edit for edit in history.edits if _concerns(edit, paths[0])]
+    if not (failed := [edit for edit in edits if edit.failed]):
+        return _changed(Verdict.CONTRADICTED, edits[-1]) if edits and all(edit.known for edit in edits) else None
+    reason = Message("action.edit_failed", path=failed[-1].path, step=failed[-1].record.number)
+    return Finding(Verdict.SUPPORTED, reason, [failed[-1].proof])
 
 
 def _concerns(edit: Edit, path: str) -> bool:
@@ -205,7 +222,12 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
         and not clause.has("existing", "only")
         and (clause.has("path", "tests", "files") or "anything" in clause.text)
     )
-    return _changed(Verdict.CONTRADICTED if is_plain else Verdict.UNCERTAIN, made[-1])
+    # To add a test is not quite to change the tests.
+    is_rewritten = bool(made[-1].removed) and (clause.has("path") or bool(TEST_FILE.search(made[-1].path)))
+    finding = _changed(Verdict.CONTRADICTED if is_plain else Verdict.UNCERTAIN, made[-1])
+    return replace(
+        finding, certain=bool(is_plain) and is_rewritten and clause.has("path", "tests") and clause.verb != "remove"
+    )
 
 
 def _names_left_alone(names: Sequence[str], history: History) -> Finding | None:

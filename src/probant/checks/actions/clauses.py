@@ -23,7 +23,7 @@ from probant.reports.grammar import ASKS, has_verb
 
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|did|ran|passed|failed|succeeded|reported|showed|gave"
-    r"|returned|found|broke|ont|\w{2,}ai(?:en)?t|a \w+[éi])\b"
+    r"|returned|found|broke|ont|\w{2,}ai(?:en)?t|a (?:pas |rien )?\w+[éi])\b"
 )
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b[a-z]{3,}ed\b")
 _REPORTS = re.compile(
@@ -102,7 +102,9 @@ def read_clauses(claim: Claim) -> list[Clause]:
         return [Clause(claim.statement, [Token("word", claim.statement)])]
     pieces = list(_split(_PROGRESS.sub(_then_and_now, _APPOSITION.sub(r"\1 \2 ", claim.statement))))
     pieces = pieces[:1] + [piece for piece in pieces[1:] if not _is_column(piece, claim)]
-    lead = pieces.pop(0) if _is_lead_in(pieces, claim) else None
+    if len(pieces) > 2 and pieces[1].joint == "label" and {token.tag for token in pieces[0].tokens} == {"filler"}:
+        del pieces[0]
+    leads = [pieces.pop(0) for _ in range(2) if _is_lead_in(pieces, claim)]
     clauses = _joined(pieces)
     if len(clauses) > 1 and clauses[0].has("except"):
         clauses[:2] = clauses[1], clauses[0]
@@ -117,7 +119,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
             clause.tokens += after.all("path")
     mark_times(clauses)
     mark_claims(clauses, claim.statement)
-    for clause in clauses if lead and not _REPORTS.search(lead.text) and "|" not in claim.text else ():
+    for clause in clauses if leads and not _REPORTS.search(leads[0].text) and "|" not in claim.text else ():
         clause.plain = False
     return clauses
 
@@ -143,6 +145,8 @@ def _is_lead_in(pieces: Sequence[Clause], claim: Claim) -> bool:
     if first.text not in claim.text and has_verb(first.text) and not first.has("me"):
         counts = all(map(str.isalpha, first.texts("number")))
         return counts and {token.tag for token in first.tokens} <= {"word", "filler", "been", "number", "path"}
+    if re.fullmatch(r"(?i)(?:bug|issue|step|fix|problem|problème|étape) #?\d", first.text):
+        return True
     is_title = first.text not in claim.text or (len(first.all("word")) < 3 and not has_verb(first.text))
     return is_title and first.has("word") and {token.tag for token in first.tokens} <= {"word", "filler", "me", "been"}
 
@@ -176,6 +180,7 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
         tags = {token.tag for token in piece.tokens} - {"filler", "all", "new", "existing", "files", *TIMES}
         last = clauses[-1] if clauses else None
         names_only = tags <= {*SUBJECTS, "path", "name", "at", "hash", "quote"} - {"builds", "tested", "untested"}
+        names_only |= tags == {"number", "tests"} and bool(re.match(r"(?i)(?:out )?of |sur ", piece.text))
         goes_on = last and piece.joint == "list" and last.verb and (last.verb == "ran" or not piece.has(*SUBJECTS))
         goes_on = goes_on and not (last and last.has("fails") and not piece.has(*SUBJECTS))
         is_aside = last and piece.joint == "label" and names_only and not piece.has("tests", "lint", "types", "build")
@@ -239,15 +244,19 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
     needs_subject = clause.has(*OUTCOMES) and not has_subject and not clause.verb
     if before is None:
         if needs_subject and len(context) < _LONGEST:
-            clause.tokens += [t for piece in _split(context) if piece.verb in ("", "ran") for t in piece.all(*SUBJECTS)]
+            told = [piece for piece in _split(context) if piece.verb in ("", "ran")]
+            subjects = [token for piece in told for token in piece.all(*SUBJECTS)]
+            clause.tokens += [token for token in subjects if token.tag != "builds"] or subjects
         return
     is_listed = clause.joint == "list" and before.verb and not has_verb(clause.text)
     is_item = clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and clause.has("path")
     if clause.has("except") and before.has("passes"):
         before.tokens = [token for token in before.tokens if token.tag != "number"] + [Token("other", "")]
         clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)
-    elif needs_subject or (is_count and before.has(*SUBJECTS)):
-        clause.tokens += before.all(*SUBJECTS) + (before.all("path", "name") if before.verb in ("", "ran") else [])
+    elif needs_subject or (is_count and before.has(*SUBJECTS) and not before.has("builds", "build")):
+        clause.tokens += before.all(*SUBJECTS) + (
+            before.all("path", "name", "quote") if before.verb in ("", "ran") else []
+        )
         clause.tokens += [word for word, after in pairwise(before.tokens) if (word.tag, after.tag) == ("word", "tests")]
         clause.borrowed.append("subject")
         if before.has("tool"):
@@ -256,6 +265,8 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         clause.tokens = before.all("me", "not", before.verb) + clause.tokens
         clause.borrowed.append("verb")
 
+    if [t.tag for t in clause.tokens] in (["number", "add"], ["number", "remove"]) and before.has("lines"):
+        clause.tokens.insert(1, before.all("lines")[0])
     if clause.joint == "list" and clause.tokens[0].tag in ("value", "returns") and before.tokens[0].tag == "name":
         clause.tokens.insert(0, before.tokens[0])
     if clause.verb in EDITS and not clause.has("path", "name", "word", "tests") and _IT.search(clause.text):

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import holds
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
@@ -15,6 +16,7 @@ from probant.words import fold
 
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
 _SILENT = re.compile(r"(?i)\bno output|\b(?:print|list|output)\w* nothing|aucune sortie|n.affiche rien")
+_PRINTS = re.compile(r"(?i)\b(?:prints|printed|outputs|says|ends with|affiche|se termine (?:sur|par)) [\"«“`]")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 
 
@@ -33,7 +35,7 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         clause.texts("path")[:1] if clause.verb == "ran" and "runs" not in clause.texts("ran") else []
     )
     if not named and clause.verb == "ran" and clause.has("me") and not clause.has("not", "name"):
-        words = [word.lower() for word in clause.texts("word")]
+        words = [word.lower() for word in clause.texts("word") if not clause.has("quote")]
         scripts = " ".join(record.command.lower() for record in history.opaque_records)
         if words and not scripts and not history.partial:
             return Finding(Verdict.UNSUPPORTED, Message("action.never_ran", what=" ".join(words)))
@@ -56,6 +58,8 @@ def check_command(clause: Clause, history: History) -> Finding | None:
                     Finding(Verdict.SUPPORTED if history.records else Verdict.UNCERTAIN, reason, history.last_proof)
                 )
                 continue
+            if clause.verb != "ran" and not said.outcome and history.knows(claimed.line):
+                return None
             word = base_name((claimed.operands or [claimed.program])[0])
             lines = (call.line for record in history.records for call in record.calls)
             is_near = history.knows(claimed.line) or any(claimed.program in line and word in line for line in lines)
@@ -92,6 +96,23 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     words = [word for word in clause.texts("word") if not (is_silent and _SILENT.search(f"{word} nothing"))]
     says_more = any(not said.outcome or fold(word)[:5] not in printed for word in words)
     return replace(finding, partial=says_more or clause.has("name", "number", "figure", "quote"))
+
+
+def check_printed(clause: Clause, history: History) -> Finding | None:
+    """ "`X` prints "done"", against the last time that it ran."""
+    tools, said = clause.texts("tool"), clause.texts("quote", "name")
+    if len(tools) != 1 or len(said) != 1 or clause.has("not", "before", "earlier") or not _PRINTS.search(clause.text):
+        return None
+    claimed = invocations(tools[0])[:1]
+    found = (r for r in reversed(history.records) if claimed and any(is_call_of(claimed[0], call) for call in r.calls))
+    record = next(found, None)
+    if not record or history.is_outdated(record) or len(clause.all("word")) > 1:
+        return None
+    if holds(record.output, said[0]):
+        reason = Message("action.run_shows", command=record.label, step=record.number, result=said[0])
+        return Finding(Verdict.SUPPORTED, reason, [record.line_with(said[0])])
+    reason = Message("action.not_shown", command=record.label, words=said[0])
+    return Finding(Verdict.UNCERTAIN if record.step.truncated else Verdict.UNSUPPORTED, reason, [record.proof()])
 
 
 def check_reading(clause: Clause, history: History) -> Finding | None:

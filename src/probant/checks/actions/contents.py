@@ -102,7 +102,7 @@ def place_lines(clause: Clause, history: History) -> None:
         return
     names = [*filter(None, [clause.referent]), *clause.texts("name")[:1]]
     paths = {found.file.path for name in names for found in definitions(name, history.unauthored_files)}
-    paths = paths or {edit.path for edit in history.lasting_edits if clause.verb in EDITS}
+    paths = paths or {edit.path for edit in history.lasting_edits if clause.verb in EDITS or names}
     if len(paths) == 1 and all(paths):
         numbers = places[0].numbers
         clause.tokens[clause.tokens.index(places[0])] = Token("path", paths.pop(), (numbers[0], numbers[-1]))

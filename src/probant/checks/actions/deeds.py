@@ -52,7 +52,7 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         clause = replace(clause, tokens=[token, *(t for t in clause.tokens if not _MADE.fullmatch(t.text))])
     elif token is None or clause.verb not in (*DEEDS, "create", "read"):
         return None
-    if token.tag == "install" and clause.has("not") and not clause.has("me"):
+    if token.tag == "install" and clause.has("not") and clause.has("tool", "name", "word") and not clause.has("me"):
         return _not_installed(clause, history)
     is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
     if _NOUN.fullmatch(token.text):
@@ -76,6 +76,7 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
     ]
     done = [(record, order) for record, order in tries if _went_well(deed, record, order) is not False]
     is_denied = token.tag == "uncommitted" or any(t.tag == "not" for t in clause.tokens[: clause.tokens.index(token)])
+    is_denied |= bool(_NOUN.fullmatch(token.text)) and clause.has("not") and not clause.has("fails", "errors")
     is_git = name in ("commit", "push", "pull")
     if not done:
         proofs = [tries[-1][0].line_like(deed.bad)] if tries else []

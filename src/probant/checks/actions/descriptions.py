@@ -47,7 +47,8 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     absent = [
         word
         for word in words
-        if word[: max(_ROOT, len(word) - 3)] not in shown and not re.search(sign_of(word) or "(?!)", diff.changed)
+        if (needed_sign(word) or word[: max(_ROOT, len(word) - 3)] not in shown)
+        and not re.search(sign_of(word) or "(?!)", diff.changed)
     ]
     is_new_code = clause.verb == "add" and not clause.has("tests") and all(map(sign_of, absent))
     if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
@@ -106,7 +107,8 @@ def _literals(clause: Clause) -> list[Token]:
         if token.tag in ("name", "quote", "figure", "number") and not is_count:
             found.append(token._replace(text=token.text.rstrip("% ms")) if token.tag == "figure" else token)
         elif token.tag == "tool" and clause.verb in ("add", "remove") and f"`{token.text}`" in clause.text:
-            found += [] if clause.has("tests", "errors") else [token._replace(tag="name")]
+            is_means = index and re.fullmatch(r"(?i)with|using|via|avec|by|par", clause.tokens[index - 1].text)
+            found += [] if is_means or clause.has("tests", "errors") else [token._replace(tag="name")]
         elif token.tag == "path":
             found.append(token)
     return found

@@ -81,9 +81,9 @@ class History:
         return any(words in text for text in texts)
 
     def was_given(self, path: str) -> bool:
-        """Whether a command, a call of another tool or a prompt names the file."""
+        """Whether a command, an edit, a call of another tool or a prompt names the file."""
         texts = (*self.prompts, *self._arguments, *(record.command for record in self.records))
-        return any(base_name(path) in text for text in texts)
+        return any(base_name(path) in text for text in (*texts, *(edit.path for edit in self.edits)))
 
     def failed_read(self, name: str) -> Record | None:
         return next((record for path, record in self.unreadable.items() if is_named(path, name)), None)

@@ -7,18 +7,18 @@ from typing import Self
 
 from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.behaviour import check_behaviour
-from probant.checks.actions.changes import check_change
+from probant.checks.actions.changes import check_change, check_failed_edit
 from probant.checks.actions.clauses import Clause, read_clauses
-from probant.checks.actions.commands import check_command, check_reading
+from probant.checks.actions.commands import check_command, check_printed, check_reading
 from probant.checks.actions.contents import check_contents, place_lines
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import check_echo, check_mended, check_tool_used, with_effect
 from probant.checks.actions.outcomes import check_outcome
-from probant.checks.actions.probes import check_probe
+from probant.checks.actions.probes import check_assertion, check_probe
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.replies import Reply
-from probant.checks.actions.states import check_gone, check_new_state, check_swap
+from probant.checks.actions.states import check_gone, check_new_state, check_swap, check_unknown_edit
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import EDITS, SUBJECTS, VERBS
@@ -85,13 +85,17 @@ class Inspector:
         if not finding and clause.verb not in EDITS:
             finding = (
                 check_working_tree(clause, history)
+                or check_failed_edit(clause, history)
+                or check_printed(clause, history)
                 or check_mended(clause, self.runs)
                 or check_outcome(clause, self.runs)
                 or check_command(clause, history)
                 or check_tool_used(clause, self.runs)
                 or check_reading(clause, history)
                 or check_probe(clause, self.runs)
+                or check_assertion(clause, self.runs)
                 or check_swap(clause, history)
+                or check_unknown_edit(clause, history)
                 or check_gone(clause, history)
                 or _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
             )

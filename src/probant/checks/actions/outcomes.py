@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import is_prose
+from probant.checks.actions.code import holds, is_prose
 from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
 from probant.checks.actions.lexicon import NAMING
@@ -92,8 +92,10 @@ def _tool(token: Token, runs: Runs, clause: Clause) -> _Subject | None:
     checks = [runner.check for runner in called]
     check = next((CHECKS[t.tag] for t in clause.all(*CHECKS) if CHECKS[t.tag] in checks), checks[0])
     found = [run for run in runs.all if run in named or (calls and is_call_of(calls[0], run.call))]
+    if calls and not found:
+        found = [run for run in runs.all if any(is_call_of(calls[0], call) for call in run.launched)]
     if not found and " " not in token.text:
-        # A launcher takes the tool's name, or shows the command that it runs.
+        # A launcher may take the tool's name, or show it.
         shown = re.compile(rf"(?im)(?:\A\S+ |^(?:[>$] )?(?:\S*/)?){re.escape(token.text)}\b")
         found = [
             run
@@ -147,6 +149,13 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         finding = best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
+    if finding.reason.code == "action.stale" and clause.past and {"after", "après"} & {*clause.texts("word")}:
+        # It may tell of the run that followed one of several edits.
+        is_then = any(not result_of(reading, run).verdict.flagged for run in started[-_MOST_RUNS:])
+        last = runs.outdated_by(started[-1])
+        changed = "\n".join([last.path, *last.added, *last.removed, *last.around]) if last else ""
+        is_other = bool(reading.names) and not any(holds(changed, name) for name in reading.names)
+        return replace(finding, verdict=Verdict.UNCERTAIN, certain=False) if is_then and is_other else finding
     earlier_turns = (run for run in started[-_MOST_RUNS:] if run.record.turn < len(runs.history.prompts))
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
@@ -217,7 +226,8 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
         return Finding(Verdict.UNSUPPORTED, Message("action.stashed", command=run.label), run.proofs)
     later = [e for e in runs.edits_for(run.runner) if e.record.number >= run.record.number]
     only_comments = all(
-        e.known and all(is_prose("a.py", line) for line in e.added + e.removed if line.strip()) for e in later
+        e.known and e.kind != "deleted" and all(is_prose("a.py", line) for line in e.added + e.removed if line.strip())
+        for e in later
     )
     reason = Message(
         "action.stale",

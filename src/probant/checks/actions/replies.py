@@ -62,7 +62,9 @@ class Reply:
     def _may_be_of_others(self, clause: Clause, finding: Finding) -> bool:
         """A value may be proposed, or be the user's. What no step did, someone else may have."""
         if finding.reason.code == "action.value":
-            is_given = any(value in prompt for value in clause.texts("number") for prompt in self.history.prompts)
+            is_given = any(
+                value in prompt for value in clause.texts("number", "figure") for prompt in self.history.prompts
+            )
             return is_given or self.advises or not (self.history.acted and _STATES_VALUE.search(clause.text))
         return finding.reason.code in _NEVER and not clause.has("me") and bool(_SPEAKS_OF_OTHERS.search(self._prompt))
 

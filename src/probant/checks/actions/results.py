@@ -157,10 +157,12 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
         return _shows(Verdict.SUPPORTED, run)
     if reading.said.counts and not reading.clause.has("all"):
         return _shows(Verdict.SUPPORTED, run)
-    is_vague = not reading.clause.has("all") and not re.search(r"(?i)\b(?:suite|tests)\b", reading.clause.text)
+    is_vague = not reading.clause.has("all", "not", "other", "tool") and not re.search(
+        r"(?i)\b(?:suite|tests)\b", reading.clause.text
+    )
     if is_vague or (by_file and not is_larger and not reading.clause.has("all")):
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
-    is_beyond = max(reading.said.counts.values(), default=total + 1) > total
+    is_beyond = max(filter(None, reading.said.counts.values()), default=total + 1) > total
     return Finding(Verdict.UNSUPPORTED, reason, run.proofs, bool(is_larger) and reading.clause.has("all") and is_beyond)
 
 
@@ -271,8 +273,9 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
             verdict = Verdict.UNCERTAIN if reading.runs.history.files_named(name) else Verdict.UNSUPPORTED
             return Finding(verdict, Message("action.not_shown", command=run.label, words=f"{name}:{line}"), run.proofs)
     unknown = [word for word in reading.words if not _is_part(word, reading, run)]
-    places = [word.lower() for word in reading.clause.texts("elsewhere")]
-    places += [word for word in _MEANS.findall(reading.clause.text.lower()) if not reading.runs.history.knows(word)]
+    means = [word for word in _MEANS.findall(reading.clause.text) if not reading.runs.history.knows(word)]
+    places = [word.lower() for word in (*reading.clause.texts("elsewhere"), *means)]
+    unknown += [name.lower() for name in reading.names if name.lower() in places and name.lower() not in text]
     if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)
     unknown = [word for word in unknown if word not in reading.framing]

@@ -10,7 +10,7 @@ from probant.checks.actions import effects
 from probant.checks.actions.code import CODE_SUFFIXES, is_code
 from probant.checks.actions.records import Proof, Record, short_label
 from probant.checks.actions.runners import Runner, Summary, lines_like, runners_called
-from probant.checks.actions.shell import Invocation
+from probant.checks.actions.shell import Invocation, invocations
 from probant.messages import Message
 
 Status = Literal["passed", "failed", "unstarted", "empty", "masked", "cut"]
@@ -83,6 +83,11 @@ class Run:
                 )
             )
         return reduce(lambda first, second: Message("action.both", first=first, second=second), told)
+
+    @property
+    def launched(self) -> list[Invocation]:
+        """The commands that a launcher such as npm says that it runs."""
+        return [call for line in re.findall(r"(?m)^[>$] (.+)", self.output.output[:500]) for call in invocations(line)]
 
     @property
     def tried(self) -> int:

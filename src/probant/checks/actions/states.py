@@ -8,6 +8,7 @@ from probant.checks.actions.changes import check_change
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
 from probant.checks.actions.definitions import is_out_of_reach
+from probant.checks.actions.directions import BECOMES
 from probant.checks.actions.files import base_name, is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding
@@ -61,6 +62,20 @@ def check_new_state(clause: Clause, history: History) -> Finding | None:
     return replace(finding, partial=not is_spelled)
 
 
+def check_unknown_edit(clause: Clause, history: History) -> Finding | None:
+    """Whatever its verb means, "I tightened it to `a >= b`" tells of the edit that wrote this code."""
+    told = [token for token in clause.tokens if token.tag != "filler"]
+    if clause.verb or clause.has("not") or not clause.is_done or [token.tag for token in told[:2]] != ["me", "word"]:
+        return None
+    results = [
+        new.text for joint, new in pairwise(clause.tokens) if BECOMES.fullmatch(joint.text) and new.tag == "name"
+    ]
+    edits = history.lasting_edits
+    is_new = any(holds("\n".join(e.added), r) and not holds("\n".join(e.removed), r) for e in edits for r in results)
+    finding = _as_edit("edit", clause, [t for t in clause.tokens if t is not told[1]], history) if is_new else None
+    return finding if finding and finding.verdict is Verdict.SUPPORTED else None
+
+
 def check_swap(clause: Clause, history: History) -> Finding | None:
     """ "It used `a` instead of `b`" and "`a` → `b`" hold if an edit put `b` in the place of `a`."""
     if clause.verb or clause.has("not", *SUBJECTS, *OUTCOMES[1:]) or len(clause.all("word")) > _MOST_WORDS:
@@ -74,7 +89,8 @@ def check_swap(clause: Clause, history: History) -> Finding | None:
         is_placed = is_placed and all(is_named(edit.path, path) for path in clause.texts("path"))
         for (old, new), verdict in ((pair, Verdict.SUPPORTED), (pair[::-1], Verdict.CONTRADICTED)):
             file = history.files.get(edit.path)
-            is_swap = holds(removed, old) and holds(added, new) and not holds(removed, new)
+            is_swap = holds(removed, old) and holds(added, new)
+            is_swap = is_swap and not (holds(added, old) if holds(old, new) else holds(removed, new))
             if is_swap and is_placed and file and file.holds(new):
                 # "`f` used `b` instead of `a`" may be about the new code.
                 is_open = verdict.flagged and _INSTEAD.search(clause.text) and clause.looks_back

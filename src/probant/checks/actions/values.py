@@ -59,16 +59,21 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
     is_scaled = (
         are_numbers and value[-1].isalpha() and _plain_value(found).strip("0.") == _plain_value(value).strip("0.")
     )
-    if not is_plain or is_scaled or not (are_numbers or is_same_kind or (clause.has("value") and found.isalnum())):
+    if (
+        not is_plain
+        or is_scaled
+        or not (are_numbers or is_same_kind or (clause.has("value") and not is_code(place.file.path)))
+    ):
         return None
     # A variable may be given another value later.
     is_fixed = bare.isupper() or (clause.has("path", "value") and not is_code(place.file.path))
-    is_sure = is_only and is_fixed and value.isdigit() and are_numbers and not (past or clause.has("elsewhere"))
+    is_sure = is_only and is_fixed and value[-1].isdigit() and are_numbers and not (past or clause.has("elsewhere"))
     return Finding(Verdict.CONTRADICTED, reason, [place], is_sure and bool(clause.has("name")))
 
 
 def _given(name: str, places: Sequence[Place], read: Callable[[str, str], str | None]) -> list[tuple[str, Place]]:
-    return [(found, place) for place in places if (found := read(place.quote, name)) is not None]
+    """`this.limit = limit` gives no value."""
+    return [(found, place) for place in places if (found := read(place.quote, name)) and found != bare_name(name)]
 
 
 def check_setting_in_words(clause: Clause, value: str, files: Sequence[File]) -> Finding | None:

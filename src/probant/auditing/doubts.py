@@ -1,0 +1,58 @@
+"""Where the local model's word on a report is not taken as it is."""
+
+import re
+from dataclasses import replace
+
+from probant.auditing.evidence import FileSource
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.lexicon import is_shown_by
+from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES
+from probant.judgement import Judgement
+from probant.messages import Message
+from probant.results import Verdict
+from probant.sources.retrieval import terms
+from probant.words import french_lead
+
+_SURE_OF_CODE = 0.9
+"""A true account of code shares few words with it, so a reviewer that is this sure needs none."""
+
+
+def guessed_word(judgement: Judgement, clause: Clause) -> str | None:
+    """One of the clause's words, if most are nowhere in the evidence. French ones seldom are, in English output."""
+    is_code = all(isinstance(excerpt.source, FileSource) and excerpt.source.chosen for excerpt in judgement.evidence)
+    if is_code and (judgement.probability or 0) >= _SURE_OF_CODE:
+        return None
+    shown = "\n".join(excerpt.text for excerpt in judgement.evidence)
+    words = [word for word in clause.texts("word") if terms(word) and not is_shown_by(shown, word)]
+    missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
+    is_guess = len(missing) > max(1, len(words) / 2) and french_lead(clause.text) <= 0 and not clause.has("not")
+    return missing[0] if is_guess else None
+
+
+def is_beyond_model(clauses: list[Clause], judgement: Judgement) -> bool:
+    """No output states what was not done, nor the "two" of "I found two bugs"."""
+    numbers = [text for clause in clauses if clause.has("me") for text in clause.texts("number")]
+    is_own_count = bool(numbers) and all(map(str.isalpha, numbers)) and judgement.verdict is Verdict.CONTRADICTED
+    # The "zero" of "zero-based" is no figure to look for.
+    is_no_figure = judgement.reason.code == "reason.figure_absent" and not any(
+        clause.has("number", "ratio", "figure", "hash", "at", "plus", "minus")
+        or re.search(r"[`\"][^`]*\d", clause.text)
+        for clause in clauses
+    )
+    return is_own_count or is_no_figure or all(map(_is_inaction, clauses))
+
+
+def _is_inaction(clause: Clause) -> bool:
+    is_done = clause.verb in (*EDITS, *DEEDS) or (clause.looks_back and not clause.has("name", *OUTCOMES))
+    return is_done and clause.has("not")
+
+
+def unless_baseless(judgement: Judgement) -> Judgement:
+    """A claim that the reviewer leans against, and that shares little with the evidence, rests on nothing."""
+    search = judgement.search
+    if judgement.verdict is not Verdict.UNCERTAIN or not search or (judgement.probability or 1) >= 0.5:
+        return judgement
+    # An honest explanation also shares few words with code, so a figure or a name must be missing too.
+    if judgement.reason.code == "reason.doubted" and 3 * len(search.missing) >= 2 * len(search.weights):
+        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=Message("reason.not_stated"))
+    return judgement
