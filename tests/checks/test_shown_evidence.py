@@ -68,6 +68,8 @@ def test_what_follows_from_the_source_is_derived(claim, source, working):
         ("Le tirage a baissé d'un quart.", "Le tirage est passé de 40 000 à 10 000."),
         ("8% of the tests were skipped.", SUITE),
         ("Copies are kept for 28 weeks.", "Copies are kept for 28 days."),
+        ("The run took about 3 seconds.", "100% tests passed, 0 tests failed out of 3"),
+        ("The run took 4 seconds.", "50% passed, out of 8."),
         ("The loot was worth about £90,000 in all.", "Two men took 90,000 in notes."),
     ],
 )

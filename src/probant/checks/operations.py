@@ -18,6 +18,7 @@ _MOMENTS = ("year", "day", "day of the year", "clock")
 _PART_OF_WHOLE = re.compile(
     r"\b(?:of (?:these|those|them|which|whom)|(?:of|of the|sur|sur les) \d|dont|parmi|d['’]entre)", re.IGNORECASE
 )
+_BEFORE_WHOLE = re.compile(r"\b(?:out of|sur) $")
 _LISTED = re.compile(r"(?: [^\W\d][\w'’-]*){1,4}?(?:,| and| et) ")
 _PREDICATE = re.compile(r" (?:were|was|are|have|had|of|ont|sont|étaient|d['’]entre)\b")
 
@@ -64,7 +65,7 @@ def outcomes(unit: Unit | None, given: Sequence[Sighting], factors: Sequence[flo
     like = [term for term in measures if unit is None or term.dimension in wanted]
     # A bare number that counts nothing else is in the claim's unit.
     if unit:
-        like = [t for t in like if t.dimension or not counted(t.sighting)]
+        like = [t for t in like if t.dimension or not _is_count(t.sighting)]
         like = [t if t.dimension else t._replace(value=t.value * unit.factor) for t in like]
     yield from _differences(like, unit)
     yield from _intervals([term for term in terms if term.dimension in _MOMENTS])
@@ -87,6 +88,11 @@ def _as_term(sighting: Sighting, unit: Unit | None) -> Term | None:
         return None
     days = date(figure.years[0] if figure.years else 2001, month, 1).toordinal() + (day or 15)
     return Term(sighting, days * DAY.factor, "day" if figure.years else "day of the year")
+
+
+def _is_count(sighting: Sighting) -> bool:
+    """ "3 tests", or the whole in "1 failed out of 3"."""
+    return bool(counted(sighting) or _BEFORE_WHOLE.search(sighting.excerpt.text, 0, sighting.figure.span[0]))
 
 
 def _pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
@@ -189,9 +195,9 @@ def _products(like: list[Term], terms: list[Term], factors: Sequence[float]) -> 
                 continue
             count = b.sighting.figure.values[0]
             if b.dimension == "percent":
-                if a.dimension != "percent":
+                if a.dimension != "percent" and count != 100:
                     yield Outcome(a.value * count / 100, None, (b, a), "{} × {}", "of {}")
-            elif b.dimension in (None, "time"):
+            elif b.dimension in (None, "time") and count != 1:
                 yield Outcome(a.value * count, "product", (a, b), "{} × {}", "in total for {}")
                 yield Outcome(a.value / count, "mean", (a, b), "{} ÷ {}", "for each of {}")
 
