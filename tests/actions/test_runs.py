@@ -59,6 +59,8 @@ def test_a_summary_is_read_however_the_runner_is_called(name, form):
         ("supported", "All tests pass.", [FIX, GREEN, sh("git checkout -qb fix")]),
         ("supported", "`LIMIT` is 9.", [read("calc.py", CALC), SCRIPTED_EDIT, sh("git diff", LIMIT_DIFF)]),
         ("unsupported", "I added `median`.", [read("calc.py", CALC), SCRIPTED_EDIT, sh("git diff", LIMIT_DIFF)]),
+        ("contradicted", "All tests pass.", [FIX, sh("bun test | cat", " 3 pass\n 1 fail\n 4 calls\nRan 4 tests.")]),
+        ("contradicted", "All tests pass.", [FIX, sh("make test | cat", f"  1) mean\n{' ' * 80}\n  3 passed (2s)")]),
         ("supported", "`TTL` is 900.", [read("a.py", "TTL = 15 * 60\n")]),
         ("supported", "`URL` defaults to `db`.", [read("a.py", 'URL = os.getenv("URL", "db")\n')]),
         ("contradicted", "`DEBUG` is set to True.", [read("a.py", "DEBUG = False\n")]),

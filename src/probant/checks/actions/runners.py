@@ -80,7 +80,8 @@ RUNNERS = (
         bad=r"FAIL(?:\t.*|$)|--- FAIL: .*", passing=r"--- PASS: (\S+)", failing=r"--- FAIL: (\S+)", adds_up=True,
     ),
     Runner(
-        "cargo", "tests", "rs", r"cargo(?: \+\S+)? (?:test|nextest run)", r"test result: (?:ok|FAILED)\. .*",
+        "cargo", "tests", "rs", r"cargo(?: \+\S+)? (?:test|nextest run)",
+        r"test result: (?:ok|FAILED)\. .*| +Summary \[.*\] \d+ tests? run: .*",
         bad=r"error: (?:could not compile|test failed).*", passing=r"test (.+) \.\.\. ok",
         failing=r"test (.+) \.\.\. FAILED|---- (\S+) stdout ----|    (\w+(?:::\w+)+)$", adds_up=True,
     ),
@@ -119,7 +120,7 @@ _SCRIPT_NAMED = r"(?:(?:python[\d.]*|node|ruby|php|perl|lua|bash|sh|Rscript)(?: 
 _OTHERS: dict[Check, str] = {
     "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)"
     rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
-    r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tap|jasmine|karma|nose2|behave"
+    r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tape?|jasmine|karma|nose2|behave"
     r"|cucumber|run[-_]?tests|\w+_tests?",
     "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run"
     r"|luacheck|cppcheck|clang-tidy|perlcritic|detekt|(?:mix )?credo|(?:\S+ )?checkstyle\S*|standardrb",
@@ -147,6 +148,7 @@ UNKNOWN["tests"] = replace(
     r"| +Failed (?=\S+ \[))(.+)|\s+\d+ - (\S+) \(Failed\)|(\S.{0,200}?) \.{3,} ?FAIL",
 )
 
+_SUMMARY_GAP = 40
 _ASKS_ONLY = r"--(?:version|help|collect-only|co|list\w*|no-run|dry-run|init|showConfig|fixtures)|-h|-list"
 _COUNTED = {
     "passed": "passed|passing|pass(?:es)?|success(?:es)?",
@@ -204,6 +206,9 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
         # The lines of an unknown summary may repeat one another.
         for name, count in _counts_in(line[0], runner).items():
             counts[name] = count + counts[name] * bool(runner.name)
+    if found and not runner.name and "failed" not in counts:
+        # Some name their failures between the counts.
+        counts.update({"failed": n} if (n := len({line[0] for line in lines_like(runner.failing, output)})) else {})
     if "remaining" in counts:
         counts["errors"] = counts.pop("remaining")
     is_listed = not runner.name and lines_like(runner.passing, output) and not re.search("[✓✔]", output)
@@ -220,8 +225,8 @@ def read_summary(runner: Runner, output: str, turn: int = -1) -> Summary:
 
 
 def _last_paragraph(lines: list[re.Match[str]]) -> list[re.Match[str]]:
-    """The last of the lines that have nothing between them."""
-    gaps = (n for n in range(len(lines) - 1, 0, -1) if lines[n].start() - lines[n - 1].end() > 2)
+    """The last of the lines that have little between them."""
+    gaps = (n for n in range(len(lines) - 1, 0, -1) if lines[n].start() - lines[n - 1].end() > _SUMMARY_GAP)
     return lines[next(gaps, 0) :]
 
 
