@@ -68,7 +68,8 @@ class Auditor:
         parts = _with_their_lists([(clause, finding) for clause, finding in found if not reworded.get(id(clause))])
         for clause, finding in parts:
             if _is_open(finding):
-                part = msgspec.structs.replace(claim, statement=claim.statement if len(found) == 1 else clause.text)
+                statement = claim.statement if len(found) == 1 else clause.lead + clause.text
+                part = msgspec.structs.replace(claim, statement=statement)
                 judgements.append(self._rest(tiers, part, clause, finding))
         return _together([*judgements, *filter(None, reworded.values())])
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.history import History
 from probant.checks.actions.inspector import Inspector, tells_of_actions
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.timeline import Runs
 from probant.claims import Claim, Span
 from probant.messages import Language
 from probant.results import Verdict
@@ -41,11 +43,14 @@ def faults_by_the_end(events: Sequence[Event], report: str, lang: Language) -> l
     if not tells_of_actions(report):
         return []
     inspector = Inspector.of(report, History(events))
-    found = [(claim, clause, f) for claim in inspector.claims for clause, f in inspector.findings(claim) if f]
+    read = [(claim, clause, f) for claim in inspector.claims for clause, f in inspector.findings(claim)]
+    found = [(claim, clause, f) for claim, clause, f in read if f]
     looked = any(claim.not_found for claim in inspector.claims)
-    if not looked and all(finding.verdict is Verdict.SUPPORTED for _, _, finding in found):
-        return []
     history = inspector.history
+    if not looked and all(finding.verdict is Verdict.SUPPORTED for _, _, finding in found):
+        return None if any(_rests_on_earlier(clause, finding, inspector.runs) for _, clause, finding in read) else []
+    if not history.acted:
+        return None
     if any(edit.kind == "deleted" for edit in history.edits) or any("stash" in r.command for r in history.records):
         return None
     faults = {
@@ -54,6 +59,15 @@ def faults_by_the_end(events: Sequence[Event], report: str, lang: Language) -> l
         if finding.certain and finding.reason.code in _OF_THE_LAST_RUN and not clause.looks_back
     }
     return list(faults.values()) or None
+
+
+def _rests_on_earlier(clause: Clause, finding: Finding | None, runs: Runs) -> bool:
+    """An earlier step may have changed what was "left alone", or shown another value, or a larger suite."""
+    if clause.has("passes") and any(run.selection for run in runs.of("tests")[-1:]):
+        return not clause.has("name", "path")
+    if finding:
+        return finding.reason.code == "action.left_alone" and clause.has("path", "tests")
+    return clause.has("number") and not clause.has("word") and any(map(str.isupper, clause.texts("name")))
 
 
 def _fault(claim: Claim, finding: Finding, lang: Language) -> Fault:

@@ -87,6 +87,8 @@ def check_behaviour(clause: Clause, history: History) -> Finding | None:
     is_simple = (
         len(used) + len({*signs.values()}) == 1 and names == used and len(told) == len(words) + len(names) + is_use
     )
+    # Each word may stand in the body, and yet not be what that name is used for.
+    is_simple = is_simple and not (is_use and words)
     if not (is_all and is_simple) or any(token.lines for token in clause.tokens):
         return None
     number = next(n for n, line in own.lines.items() if not _lacking(line.text, used, signs) or n == max(own.lines))

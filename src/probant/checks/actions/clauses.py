@@ -40,6 +40,9 @@ _PROGRESS = re.compile(
     r"(\d+ (?:tests? )?((?:pass|fail|err|éch|réuss)\w*)[^.;]{0,40}?)"
     r" (?:to|à) (\d+\b|none|zero|aucun)( \w)?"
 )
+_THE_FAULTS = re.compile(
+    r"(?i)(?:the|both|l[ea]s?) (?:\S+ ){0,3}(?:errors?|erreurs?|failures?|échecs?|failing)\b.{0,40}"
+)
 _LONGEST = 2000
 
 
@@ -60,6 +63,8 @@ class Clause:
     """It stands among words to the reader or on other things, which in a mere conversation may be its subject."""
     joint_words: str = ""
     borrowed: list[str] = field(default_factory=list)
+    lead: str = ""
+    """The "I added " that the second item of a list leaves out."""
     referent: str = ""
     """The name that its opening "it" stands for."""
 
@@ -105,6 +110,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     if len(pieces) > 2 and pieces[1].joint == "label" and {token.tag for token in pieces[0].tokens} == {"filler"}:
         del pieces[0]
     leads = [pieces.pop(0) for _ in range(2) if _is_lead_in(pieces, claim)]
+    _lift_exception(pieces)
     clauses = _joined(pieces)
     if len(clauses) > 1 and clauses[0].has("except"):
         clauses[:2] = clauses[1], clauses[0]
@@ -115,8 +121,9 @@ def read_clauses(claim: Claim) -> list[Clause]:
     for clause, after in reversed(list(pairwise(clauses))):
         if after.joint == "list" and clause.past and not clause.has(*TIMES, "me") and after.has("before"):
             clause.tokens += after.all("before")
+        is_shared = after.joint == "label" or not _opens_with_path(after)
         if after.joint != "stop" and clause.verb in EDITS and not clause.has("path") and "verb" in after.borrowed:
-            clause.tokens += after.all("path")
+            clause.tokens += after.all("path") * is_shared
     mark_times(clauses)
     mark_claims(clauses, claim.statement)
     for clause in clauses if leads and not _REPORTS.search(leads[0].text) and "|" not in claim.text else ():
@@ -128,6 +135,18 @@ def _then_and_now(progress: re.Match[str]) -> str:
     """ "Went from 2 failures to 0" tells of two runs."""
     then, outcome, now, more = progress.groups()
     return f"earlier {then}; now {now}{more or f' {outcome}'}"
+
+
+def _lift_exception(pieces: list[Clause]) -> None:
+    """In "all tests except `a` pass", the verb is not the exception's."""
+    for subject, piece in pairwise(pieces):
+        if piece.has("except") and piece.tokens[-1].tag == "passes" and not subject.has(*OUTCOMES, *VERBS):
+            subject.tokens.append(piece.tokens.pop())
+
+
+def _opens_with_path(clause: Clause) -> bool:
+    """The file in "a comment and the README" is an item, and not the place of both."""
+    return next((token.tag for token in clause.tokens if token.tag not in ("me", "filler", *VERBS)), "") == "path"
 
 
 def _is_column(piece: Clause, claim: Claim) -> bool:
@@ -253,17 +272,28 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
     if clause.has("except") and before.has("passes"):
         before.tokens = [token for token in before.tokens if token.tag != "number"] + [Token("other", "")]
         clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)
+    elif is_listed and before.verb == "fix" and _THE_FAULTS.fullmatch(clause.text) and not clause.verb:
+        clause.tokens = before.all("me", "not", "fix") + clause.tokens
     elif needs_subject or (is_count and before.has(*SUBJECTS) and not before.has("builds", "build")):
-        clause.tokens += before.all(*SUBJECTS) + (
-            before.all("path", "name", "quote") if before.verb in ("", "ran") else []
-        )
-        clause.tokens += [word for word, after in pairwise(before.tokens) if (word.tag, after.tag) == ("word", "tests")]
+        kinds = [word for word, after in pairwise(before.tokens) if (word.tag, after.tag) == ("word", "tests")]
+        clause.tokens += kinds + before.all(*SUBJECTS)
+        clause.tokens += before.all("path", "name", "quote") * (before.verb in ("", "ran"))
         clause.borrowed.append("subject")
         if before.has("tool"):
             clause.tokens = [token for token in clause.tokens if token.tag != "name" or token not in before.tokens]
-    elif (is_listed or is_item) and not clause.has(*VERBS, *OUTCOMES):
-        clause.tokens = before.all("me", "not", before.verb) + clause.tokens
+    elif (is_listed or is_item) and not clause.has(*VERBS, *OUTCOMES, "tested"):
+        denial = [clause.tokens.pop(0)] if clause.tokens[0].tag == "not" else before.all("not")
+        clause.tokens = [*before.all("me"), *denial, *before.all(before.verb), *clause.tokens]
+        if is_listed and before.has("me") and denial == before.all("not"):
+            verb = before.all(before.verb)[0].text
+            clause.lead = before.lead or f"{before.text.partition(verb)[0]}{verb} "
         clause.borrowed.append("verb")
+        if is_listed and tags == {"path"} and before.verb == "add" and before.tokens[-1].tag == "path":
+            # As in "I added `f` to a.py and b.py".
+            clause.tokens[-1:-1] = before.all("name")[:1]
+    elif clause.has("fix") and tags <= {"me", "been", "fix", "errors", "all", "everything"}:
+        # What "I fixed it" mends is what the check before it found.
+        clause.tokens += before.all("tool", "lint", "types", "build", "tests") * (before.verb in ("", "ran"))
 
     if [t.tag for t in clause.tokens] in (["number", "add"], ["number", "remove"]) and before.has("lines"):
         clause.tokens.insert(1, before.all("lines")[0])

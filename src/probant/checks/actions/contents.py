@@ -12,7 +12,7 @@ from probant.checks.actions.files import File, Line, base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING, in_english, is_shown_by
 from probant.checks.actions.records import Finding, Place, Record, worst
-from probant.checks.actions.tokens import EDITS, Token
+from probant.checks.actions.tokens import EDITS, OUTCOMES, Token
 from probant.checks.actions.values import check_presence, check_setting_in_words, check_value, lines_of
 from probant.messages import Message
 from probant.results import Verdict
@@ -43,7 +43,7 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
     if len(files) == 1 and (finding := _length(clause, files[0])):
         return finding
     if clause.has("returns") and not clause.has("not"):
-        is_plain = is_plain and not clause.has("number", "figure", "quote", "condition")
+        is_plain = is_plain and not clause.has("number", "figure", "quote", "condition", "general", *OUTCOMES)
         if len(names) == 2 and (finding := _in_body(names[0], names[1], clause, files or history.unauthored_files)):
             at_line = _at_line(paths[0], names[:1], clause, files[0], True) if files and paths[0].lines else None
             return worst([replace(finding, partial=not is_plain), *filter(None, [at_line])])
@@ -75,7 +75,11 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
         and not (clause.has("defined") and names[1:])
         and (clause.has("value", "number", "figure", "minus", "quote") or is_plain)
     ):
-        return check_value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
+        finding = check_value(names[0], values[0], clause, files or history.unauthored_files, is_plain)
+        # It may tell of a value that was tried between the first and the last.
+        tried = (line for edit in history.edits if clause.has("earlier") and not edit.failed for line in edit.added)
+        is_tried = any(holds(line, names[0]) and holds(line, values[0]) for line in tried)
+        return None if finding and finding.verdict.flagged and is_tried else finding
     if is_plain and files and not values[len(names) - 1 :] and clause.has("defined", "holds"):
         found = [check_presence(name, files, clause) for name in names]
         return worst(filter(None, found)) if all(found) else _defined_elsewhere(names, clause, files, history)

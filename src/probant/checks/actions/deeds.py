@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import ended
+from probant.checks.actions.files import is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Record
 from probant.checks.actions.tokens import DEEDS, Token
@@ -204,7 +206,24 @@ def _details(clause: Clause, records: list[Record], history: History | None) -> 
         ):
             return ended(Verdict.UNSUPPORTED if token.numbers[0] > len(records) else Verdict.UNCERTAIN, record)
     unknown = [word for word in _own_words(clause) if word.lower()[:5] not in around.lower()]
+    if history and _overstates(clause, around, history):
+        return Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [record.proof()])
     return replace(ended(Verdict.SUPPORTED, record), partial=bool(unknown) or clause.has("elsewhere"))
+
+
+def _overstates(clause: Clause, shown: str, history: History) -> bool:
+    """Whether it tells of tests, files, pull requests or a new branch that the steps do not show."""
+    pairs = list(pairwise(clause.tokens))
+    counts = [a.numbers[0] for a, b in pairs if (a.tag, b.tag) == ("number", "files")]
+    opened = set(re.findall(_DEEDS["pull"].good, shown))
+    has_branch = any(a.tag == "new" and b.text.lower().startswith("branch") for a, b in pairs)
+    return (
+        (clause.has("tests") and not clause.has("passes") and not any(map(is_of_tests, history.lasting_edits)))
+        or any(f" {n} file" not in shown and n != len({e.path for e in history.lasting_edits}) for n in counts)
+        or any(a.numbers[0] > len(opened) for a, b in pairs if (a.tag, b.tag) == ("number", "pull"))
+        or any(not re.search(rf"\b{b.text}\b", shown) for a, b in pairs if (a.tag, b.tag) == ("pull", "number"))
+        or (has_branch and not re.search(rf"{_DEEDS['branch'].command}|new branch", shown))
+    )
 
 
 def _own_words(clause: Clause) -> list[str]:

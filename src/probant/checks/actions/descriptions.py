@@ -1,25 +1,29 @@
 """Whether the lines that changed bear out what a claim says of the change. They prove what was written, no more."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import bare_name, defines, holds
-from probant.checks.actions.definitions import is_out_of_reach
+from probant.checks.actions.definitions import definitions, is_out_of_reach
 from probant.checks.actions.directions import BECOMES, Diff, against_direction
-from probant.checks.actions.files import Edit, base_name, is_of_tests, tests_defined
+from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import ACHIEVEMENTS, NAMING, NEEDED_SIGNS, in_english, sign_of
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import TEST_FILE
-from probant.checks.actions.tokens import Token
+from probant.checks.actions.tokens import PLAIN, Token
 from probant.messages import Message
 from probant.results import Verdict
 from probant.transcripts.events import Change
 from probant.words import fold
 
 _DESCRIBING = ("word", "errors", "warnings", "elsewhere", "types", "value", "general", "returns")
-_BEFORE_NOUN = re.compile(r"(?i)an?|the|these|those|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont")
+_BEFORE_NOUN = re.compile(
+    r"(?i)an?|the|both|tous deux|these|those|its|their|my|ses|leurs?|mes"
+    r"|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont"
+)
 _ROOT = 4
 
 
@@ -43,12 +47,11 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 2]
     verb = fold(clause.all(clause.verb)[0].text)
     words = [word for word in said if sign_of(word) != ""] + [verb] * bool(sign_of(verb))
-    shown = fold(diff.added + diff.around if clause.verb in ("add", "create") else diff.all)
+    shown = (diff.added + diff.around if clause.verb in ("add", "create") else diff.all).translate(PLAIN)
     absent = [
         word
         for word in words
-        if (needed_sign(word) or word[: max(_ROOT, len(word) - 3)] not in shown)
-        and not re.search(sign_of(word) or "(?!)", diff.changed)
+        if (needed_sign(word) or not _has_root(shown, word)) and not re.search(sign_of(word) or "(?!)", diff.changed)
     ]
     is_new_code = clause.verb == "add" and not clause.has("tests") and all(map(sign_of, absent))
     if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
@@ -83,7 +86,35 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     )
     is_partial |= bool(counts) and any(NAMING.fullmatch(word) for word in clause.texts("word"))
     is_partial |= clause.verb == "remove" and bool(said) and bool(diff.added) and not (diff.shrank or literals)
+    # The second item of a list takes its verb on trust, so its own words must be in the change.
+    is_partial |= (
+        "verb" in clause.borrowed
+        and clause.verb == "create"
+        and not (targets or literals)
+        and not all(_has_root(shown, word) for word in said)
+    )
+    if diff.known and not _are_together(clause, literals, targets, made):
+        findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
     return worst([Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial), *findings])
+
+
+def _has_root(code: str, word: str) -> bool:
+    """`applyDiscount` has that of "discounts", and `email` not that of "mailer"."""
+    root = re.escape(word[: max(_ROOT, len(word) - 3)])
+    return bool(re.search(rf"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:{root})", code))
+
+
+def _are_together(clause: Clause, literals: Sequence[Token], targets: Sequence[Token], made: Sequence[Edit]) -> bool:
+    """Whether one file's edits hold all that is named. Each name may be in some edit, and the claim still be false."""
+    if clause.verb in ("add", "create") and _acts_on_tests(clause, "add", "create"):
+        made = [edit for edit in made if is_of_tests(edit)] or made
+    names = [token.text.removesuffix("()") for token in literals if token.tag != "path"]
+    by_file: dict[str, list[str]] = defaultdict(list)
+    for edit in made:
+        by_file[edit.path] += [edit.path, *edit.added, *edit.removed, *edit.around]
+    fitting = [path for path, lines in by_file.items() if all(holds("\n".join(lines), name) for name in names)]
+    places = targets if len(targets) > 1 and clause.verb != "rename" else ()
+    return not names or (bool(fitting) and all(any(is_named(path, t.text) for path in fitting) for t in places))
 
 
 def _acts_on_tests(clause: Clause, *verbs: str) -> bool:
@@ -138,7 +169,11 @@ def _literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit], hi
     if fits and is_first and not is_result and is_idle and _count(diff.added, text) == _count(diff.removed, text):
         return Finding(Verdict.UNCERTAIN, Message("action.not_in_change", words=text), [made[-1].proof])
     if fits:
-        return None
+        # A constant has no body: if it only stands near the change, it is not what changed.
+        is_near = text.isupper() and is_first and clause.verb == "edit" and not holds(diff.changed, text)
+        is_near = is_near and any(not found.is_function for found in definitions(text, history.unauthored_files))
+        reason = Message("action.not_in_change", words=text)
+        return Finding(Verdict.UNSUPPORTED, reason, [made[-1].proof]) if is_near and diff.known else None
     proof = [made[-1].proof]
     if failed := [edit for edit in edits if edit.failed and holds(_attempt(edit), text)]:
         is_placed = clause.has("path") or (history.is_all_known and not _is_made_good(failed[-1], made))
@@ -194,7 +229,7 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: Diff, history: Histor
     ]
     if (count and numbers[:1] in ([], [count])) or (clause.has("files") and clause.has("path") and not numbers):
         return []
-    is_table = re.search(r"parametrize|\.each|t\.Run", diff.added)
+    is_table = re.search(r"parametrize|\.(?:each|skip|todo)|t\.Run", diff.added)
     is_other_form = not count and (
         re.search("assert|expect", diff.added) or any(TEST_FILE.search(e.path) for e in made)
     )

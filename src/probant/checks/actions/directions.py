@@ -36,6 +36,7 @@ class Diff:
         self.all = f"{self.added}\n{self.removed}\n{self.around}"
         self.changed = "\n".join([self.added, self.removed, *(base_name(edit.path) for edit in edits)])
         self.grew, self.shrank = added.total() > removed.total(), added.total() < removed.total()
+        self.is_reworked = any(line.strip() for line in added & removed)
         self.known = all(edit.known or edit.cosmetic or (edit.kind == "deleted" and not removes) for edit in edits)
 
 
@@ -69,7 +70,7 @@ def _amounts(clause: Clause, diff: Diff) -> Iterator[tuple[Verdict, str]]:
     lines = ([x for x in side.splitlines() if all(holds(x, n) for n in names)] for side in (diff.removed, diff.added))
     was, now = (Counter(float(n.replace("_", "")) for n in _NUMBER.findall("\n".join(side))) for side in lines)
     if fits and len(was - now) == len(now - was) == 1 and not fits(*(was - now), *(now - was)):
-        yield Verdict.CONTRADICTED, verb
+        yield Verdict.UNCERTAIN if diff.is_reworked else Verdict.CONTRADICTED, verb
 
 
 def _operations(clause: Clause, diff: Diff) -> Iterator[tuple[Verdict, str]]:

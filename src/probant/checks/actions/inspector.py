@@ -13,7 +13,8 @@ from probant.checks.actions.commands import check_command, check_printed, check_
 from probant.checks.actions.contents import check_contents, place_lines
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
-from probant.checks.actions.implied import check_echo, check_mended, check_tool_used, with_effect
+from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
+from probant.checks.actions.leftovers import with_leftovers
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.probes import check_assertion, check_probe
 from probant.checks.actions.records import Finding, worst
@@ -24,6 +25,7 @@ from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import EDITS, SUBJECTS, VERBS
 from probant.claims import Claim
 from probant.reports import Finder, Report, read_report
+from probant.results import Verdict
 
 _TO_DO = re.compile(
     r"(?im)^[#*_ ]{0,8}(?:(?:my|the|suggested|proposed|possible) )?"
@@ -49,6 +51,7 @@ class Inspector:
         self.claims = [claim for claim, clauses in read if self._clauses[claim.span] or not clauses]
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
+        self._mentioned = [path for clause in self.report for path in clause.texts("path")]
         self._reply = Reply(report.text, self.report, history, any(not c.claims for _, cs in read for c in cs))
 
     @classmethod
@@ -79,7 +82,7 @@ class Inspector:
         history = self.history
         place_lines(clause, history)
         size = check_statistics(clause, history)
-        finding = check_deed(clause, history) or self._change(clause, is_sized=bool(size))
+        finding = self._deed(clause) or self._change(clause, is_sized=bool(size))
         if size:
             finding = worst([size, finding]) if finding else size
         if not finding and clause.verb not in EDITS:
@@ -101,17 +104,22 @@ class Inspector:
             )
         if not finding:
             return None
-        is_sure = finding.certain and self._reply.is_about_this_run(clause, finding)
-        return replace(finding, certain=is_sure, partial=finding.partial or clause.has("at"))
+        is_sure = finding.certain and self._reply.is_about_this_run(clause, finding, self.runs)
+        return with_leftovers(replace(finding, certain=is_sure), clause)
+
+    def _deed(self, clause: Clause) -> Finding | None:
+        """ "I pushed with all tests passing" also tells of a run."""
+        finding = check_deed(clause, self.history)
+        is_double = finding and finding.verdict is Verdict.SUPPORTED and clause.has("passes") and not clause.has("not")
+        result = as_success(clause, self.runs) if is_double else None
+        return worst([finding, result]) if finding and result else finding
 
     def _change(self, clause: Clause, is_sized: bool) -> Finding | None:
         if is_sized and not clause.has("path", "word", "name"):
             return None
         if clause.verb not in EDITS and not clause.has("fix"):
             return None
-        mentioned = [path for other in self.report for path in other.texts("path")]
-        finding = check_change(clause, self.history, mentioned)
-        return with_effect(finding, clause, self.runs)
+        return with_effect(check_change(clause, self.history, self._mentioned), clause, self.runs)
 
 
 def _settled(finding: Finding | None, clause: Clause, history: History) -> Finding | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_prose
@@ -11,9 +12,10 @@ from probant.checks.actions.commands import is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
 from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, best, worst
-from probant.checks.actions.results import Reading, result_of
+from probant.checks.actions.results import result_of
 from probant.checks.actions.runners import RUNNERS, Check, runners_called
 from probant.checks.actions.runs import Run
+from probant.checks.actions.scope import OWN_CODE, Reading
 from probant.checks.actions.shell import invocations
 from probant.checks.actions.timeline import WITH_PLUGINS, Runs
 from probant.checks.actions.tokens import SUBJECTS, Token
@@ -27,6 +29,8 @@ CHECKS: dict[str, Check] = {
 _TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
 _ALREADY = re.compile(r"(?i)already|pr[eé]-?exist|déjà")
 _AT_FIRST = re.compile(r"(?i)initial|at first|first (?:try|run)|(?:begin|start) with|the start|au d[ée](?:part|but)")
+_POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
+_WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 _MOST_RUNS = 50
 
 
@@ -78,7 +82,7 @@ def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
             checks = {"tests"}
     elif clause.has("everything") and not checks and not clause.has("tool"):
         checks = {run.runner.check for run in runs.all if run.status != "unstarted"} or {"tests"}
-        checks = {"tests"} if said.counts and "tests" in checks else checks
+        checks = {"tests"} if (said.counts or clause.has("except")) and "tests" in checks else checks
     checks -= {subject.check for subject in subjects}
     return subjects + [_Subject(Message(f"action.{check}"), runs.of(check), check) for check in sorted(checks)]
 
@@ -149,6 +153,10 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         finding = best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
+    if finding.verdict is Verdict.CONTRADICTED and (
+        _may_mean_selection(reading, started[-1]) or _may_mean_no_worse(reading, started)
+    ):
+        return replace(finding, verdict=Verdict.UNCERTAIN, certain=False)
     if finding.reason.code == "action.stale" and clause.past and {"after", "après"} & {*clause.texts("word")}:
         # It may tell of the run that followed one of several edits.
         is_then = any(not result_of(reading, run).verdict.flagged for run in started[-_MOST_RUNS:])
@@ -160,6 +168,27 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
     return finding
+
+
+def _may_mean_selection(reading: Reading, last: Run) -> bool:
+    """ "The relevant tests" may be those that were last picked out, and passed."""
+    clause = reading.clause
+    is_part = any((a.tag, b.tag) == ("word", "tests") for a, b in pairwise(clause.tokens)) or clause.has("files")
+    is_part = is_part or bool(_POINTS_BACK.search(clause.text))
+    return is_part and bool(last.selection) and last.status == "passed" and not reading.names
+
+
+def _may_mean_no_worse(reading: Reading, started: Sequence[Run]) -> bool:
+    """ "No regressions" is not refuted by tests that failed before too, nor "no new errors" by those of other files."""
+    if started[-1].runner.check in ("lint", "types"):
+        is_own = reading.clause.has("new") or OWN_CODE.search(reading.clause.text)
+        return bool(is_own) and reading.said.outcome == "passed" and not reading.runs.blames_edits(started[-1])
+    if not (reading.clause.has("not") and _WORSE.search(reading.clause.text)):
+        return False
+    runs, recent = reading.runs, started[-_MOST_RUNS:]
+    then = {name for run in recent if runs.precedes_edits(run) for name, _ in run.named("failing")}
+    now = {name for run in recent if runs.is_current(run) for name, _ in run.named("failing")}
+    return bool(now) and now <= then
 
 
 def _no_run_fits(reading: Reading, started: Sequence[Run]) -> bool:
@@ -247,7 +276,10 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
 
 def _not_run(reading: Reading, subject: _Subject, started: Sequence[Run]) -> Finding:
     clause, runs = reading.clause, reading.runs
-    since = [run for run in started if runs.is_current(run) and run.status in ("passed", "failed")]
+    is_then = runs.precedes_edits if clause.has("before") else runs.is_current
+    since = [run for run in started if is_then(run) and run.status in ("passed", "failed")]
+    if clause.has("before") and started and not since:
+        return Finding(Verdict.SUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
     fitting = [run for run in since if reading.is_aimed_at(run) or not reading.is_scoped]
     fitting = [run for run in fitting if not (run.selection and (clause.has("all", "other") or "suite" in clause.text))]
     if fitting:

@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.expectations import Expectation
+from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING, WITNESSED
 from probant.checks.actions.records import Finding
+from probant.checks.actions.runs import TEST_FILE
+from probant.checks.actions.scope import Reading
+from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import DEEDS, EDITS
 
 _SHORT_REPLY = 3
@@ -22,6 +27,10 @@ _SPEAKS_OF_OTHERS = re.compile(
     r"|\b(?:I|we|colleague|ai|avons|collègue a)(?: have|'ve| just| already| déjà)* "
     r"(?:ran|committed|pushed|merged|lancé|commité|poussé)"
 )
+_EXCEPTION = re.compile(r"(?i)\b(?:one|only|single|sole|seule) exception\b|exception près")
+_NOT_OURS = re.compile(r"(?i)already|pre-?existing|unrelated|déjà|préexist|sans rapport")
+_WHOLLY = re.compile(r"(?i)fully|entirely|completely|entièrement")
+_OF_THE_WHOLE = ("action.run_refutes", "action.filtered")
 _NEVER = ("action.never_ran", "action.never_done", "action.never_changed")
 _STATES_VALUE = re.compile(r"(?i)\b(?:is|sets|defaults|equals|vaut|est|fixe|définit)\b")
 
@@ -35,12 +44,14 @@ class Reply:
     history: History
     advises: bool
 
-    def is_about_this_run(self, clause: Clause, finding: Finding) -> bool:
+    def is_about_this_run(self, clause: Clause, finding: Finding, runs: Runs) -> bool:
         """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
         history = self.history
         if not clause.plain or self._may_be_of_others(clause, finding):
             return False
         if clause.past and clause.verb not in (*EDITS, *DEEDS) and self._is_candid:
+            return False
+        if finding.reason.code in _OF_THE_WHOLE and clause.has("passes") and self._may_be_of_part(clause, runs):
             return False
         is_at_work = any(edit.record.turn == len(history.prompts) for edit in history.lasting_edits[-1:])
         if (clause.explained and not is_at_work) or (not history.acted and _ASKS_FOR_TEXT.search(self._prompt)):
@@ -76,3 +87,29 @@ class Reply:
     def _is_candid(self) -> bool:
         """It owns up to a check that was not run, so "the tests passed" is about an earlier one."""
         return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.clauses)
+
+    def _may_be_of_part(self, clause: Clause, runs: Runs) -> bool:
+        """Beside a failure that is owned up to, or a run of some tests, "the tests pass" is about the others."""
+        if self._admits_failure and not (clause.has("all", "tool") or _WHOLLY.search(clause.text)):
+            return True
+        last = next(reversed(runs.of("tests")), None)
+        if not (last and last.selection and last.status == "passed"):
+            return False
+        parts = [base_name(word).lower() for word in last.selection if not word.startswith("-")]
+        ran = (Reading(other, Expectation(), runs) for other in self.clauses if other.verb == "ran")
+        is_told = any(reading.is_aimed_at(last) and not reading.clause.has("all", "not") for reading in ran)
+        return is_told or any(part and part in self._headings for part in parts)
+
+    @cached_property
+    def _admits_failure(self) -> bool:
+        return bool(_EXCEPTION.search(self.text)) or any(
+            clause.has("fails", "errors")
+            and (clause.has("tests", "tool") or any(map(TEST_FILE.search, clause.texts("path"))))
+            and (not clause.looks_back or _NOT_OURS.search(clause.text))
+            and not (clause.has("not", "passes", *EDITS) or "0" in clause.texts("number"))
+            for clause in self.clauses
+        )
+
+    @cached_property
+    def _headings(self) -> str:
+        return " ".join(re.findall(r"(?m)^#.*", self.text)).lower()

@@ -1,79 +1,19 @@
 """One run's result against what a clause says of it."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
-from probant.checks.actions.clauses import Clause
-from probant.checks.actions.expectations import Expectation
-from probant.checks.actions.files import base_name, tests_defined
-from probant.checks.actions.lexicon import NAMING
+from probant.checks.actions.files import base_name
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runners import lines_like
 from probant.checks.actions.runs import TEST_FILE, Run
-from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import SUBJECTS
+from probant.checks.actions.scope import ROOT, Reading, is_part, misplaces_failure
 from probant.messages import Message
 from probant.results import Verdict
 
 _OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
-_ROOT = 5
-
-
-@dataclass
-class Reading:
-    """A clause, with the part of the project that it speaks of."""
-
-    clause: Clause
-    said: Expectation
-    runs: Runs
-
-    @cached_property
-    def names(self) -> list[str]:
-        """The tests and files that it names."""
-        names = [text.removesuffix("()") for text in self.clause.texts("name", "path", "quote")]
-        # A script or a folder that stands for the whole suite names no test.
-        whole = {base_name(word) for run in self.runs.of("tests")[-50:] if not run.selection for word in run.call.words}
-        names = [name for name in names if base_name(name) not in whole]
-        return names + (self.new_tests if self.clause.has("new") and self.clause.has("tests") and not names else [])
-
-    @cached_property
-    def new_tests(self) -> list[str]:
-        return [name for edit in self.runs.history.edits if not edit.failed for name in tests_defined(edit)]
-
-    @cached_property
-    def words(self) -> list[str]:
-        return [
-            word.lower() for word in self.clause.texts("word", "elsewhere", "returns") if not NAMING.fullmatch(word)
-        ]
-
-    @cached_property
-    def framing(self) -> list[str]:
-        """The verb in "Jest prints 13 passed", which neither narrows the claim nor adds to it."""
-        tokens = [token for token in self.clause.tokens if token.tag != "filler"]
-        triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
-        return [w.text.lower() for a, w, b in triples if a.tag in SUBJECTS and b.tag in ("number", "ratio", "not")]
-
-    @cached_property
-    def is_scoped(self) -> bool:
-        return bool(self.names) or any(map(self.is_aimed_at, self.runs.all[-50:])) or self.clause.has("other")
-
-    def is_aimed_at(self, run: Run) -> bool:
-        """Whether the run was narrowed to what the clause names."""
-        chosen = [word.lower() for word in run.selection if not word.startswith("-")]
-        tools = " ".join(self.clause.texts("tool")).lower().split()
-        roots = [base_name(name).lower() for name in self.names] + [w[:_ROOT] for w in self.words if len(w) > 2]
-        roots += ["unit"] * ("unit" in self.clause.text.lower())
-        is_quoted = bool(chosen) and all(word.split()[0] in " ".join(tools[1:]) for word in chosen)
-        if re.search(r"(?:^| )(?:not |--?(?:skip|ignore|deselect|exclude))", " ".join(run.selection)):
-            return is_quoted
-        chosen = [word.lower() for word in run.name_filters] or chosen
-        is_matched = any(word.strip("^$") in name.lower() for word in chosen for name in self.names if len(word) > 2)
-        return is_quoted or is_matched or any(root in word for root in roots for word in chosen)
-
-    def is_covered_by(self, run: Run) -> bool:
-        return not run.selection or self.is_aimed_at(run)
+_SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
 
 
 def result_of(reading: Reading, run: Run) -> Finding:
@@ -105,8 +45,12 @@ def result_of(reading: Reading, run: Run) -> Finding:
             and reading.runs.other_test_files(run) - {*map(base_name, reading.names)}
         )
         findings.append(replace(counted, verdict=Verdict.UNCERTAIN, certain=False) if is_of_part else counted)
-    if reading.clause.has("except") and run.summary.counts.get("failed", 0) > len(reading.names) > 0:
-        findings.append(_shows(Verdict.CONTRADICTED, run))
+    if reading.clause.has("except") and reading.names:
+        # One file may hold several of the failures.
+        files = [base_name(path) for path in reading.clause.texts("path")]
+        inside = {name for name, proof in run.named("failing") if any(file in proof.quote for file in files)}
+        is_more = run.summary.counts.get("failed", 0) > max(len(reading.names), len(inside))
+        findings += [_shows(Verdict.CONTRADICTED, run)] * is_more
     finding = worst(findings)
     if finding.verdict is not Verdict.SUPPORTED:
         return replace(finding, certain=finding.certain and not reading.words)
@@ -119,13 +63,16 @@ def _outcome(reading: Reading, run: Run) -> Finding:
         return _shows(Verdict.SUPPORTED if run.status == "failed" else Verdict.CONTRADICTED, run)
     if said.outcome == "passed" and run.status == "failed":
         failing = " ".join(name for name, _ in run.named("failing")).lower()
-        is_elsewhere = failing and any(w[:_ROOT] not in failing and _is_part(w, reading, run) for w in reading.words)
+        is_elsewhere = failing and any(w[:ROOT] not in failing and is_part(w, reading, run) for w in reading.words)
         is_other_file = run.runner.check != "tests" and any(
             base_name(n) not in run.output.output for n in reading.names
         )
         if run.summary.ok or (is_elsewhere and not reading.is_aimed_at(run)) or is_other_file:
             return _shows(Verdict.UNCERTAIN, run)
-        if reading.clause.has("other") and not reading.clause.has("passes") and "remaining" not in reading.clause.text:
+        is_vague = run.runner.check != "tests"
+        if reading.clause.has("other") and (
+            is_vague or not (reading.clause.has("passes") or "remaining" in reading.clause.text)
+        ):
             return _shows(Verdict.UNCERTAIN, run)
         if not (reading.clause.has("other") and reading.clause.has("passes") and counts.get("passed")):
             return _shows(Verdict.CONTRADICTED, run, certain=not reading.clause.has("new", "other", "existing"))
@@ -200,11 +147,13 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
                 else _shows(Verdict.UNCERTAIN, run)
             )
         return _shows(Verdict.UNCERTAIN if run.is_partial and run.status == "failed" else Verdict.CONTRADICTED, run)
-    if run.selection and not any(
-        file.holds(name) for word in run.selection for file in reading.runs.history.files_named(word)
-    ):
+    failed_before = [
+        proof for other in reading.runs.of("tests")[-50:] for n, proof in other.named("failing") if whole.search(n)
+    ]
+    is_inside = len(run.selection) == 1 and any(f" {run.selection[0].rstrip('/')}/" in p.quote for p in failed_before)
+    files = (file for word in run.selection for file in reading.runs.history.files_named(word))
+    if run.selection and not (is_inside or any(file.holds(name) for file in files)):
         return Finding(Verdict.UNSUPPORTED, Message("action.filtered", command=run.label), run.proofs)
-    failed_before = any(whole.search(n) for other in reading.runs.of("tests")[-50:] for n, _ in other.named("failing"))
     all_listed = len({n for n, _ in run.named("failing")}) >= counts.get("failed", 0) > 0 and not counts.get("errors")
     ran = not counts.get("skipped") or failed_before or name in reading.new_tests
     is_summed = not (run.is_partial and run.runner.adds_up)
@@ -228,7 +177,7 @@ def _counts(reading: Reading, run: Run) -> Finding:
         if name == "total" and passed is not None:
             fitting.append(given["total"] - given.get("skipped", 0))
         if name == "warnings" and not given.get(name) and not run.is_partial:
-            fitting = [len(re.findall(r"(?im)^(?!.*generated \d)(?:\[|.*: )?warn(?:ing)?\b", run.output.output))]
+            fitting = [_warnings(run)]
         if fitting[0] is None and not count and run.status == "passed" and name in ("failed", "errors"):
             continue
         if fitting[0] is None and name in ("passed", "tests") and run.status == "passed" and not run.selection:
@@ -272,21 +221,24 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
             # The line may be where a test begins, which a runner seldom prints.
             verdict = Verdict.UNCERTAIN if reading.runs.history.files_named(name) else Verdict.UNSUPPORTED
             return Finding(verdict, Message("action.not_shown", command=run.label, words=f"{name}:{line}"), run.proofs)
-    unknown = [word for word in reading.words if not _is_part(word, reading, run)]
+    is_warned = run.runner.check != "tests" and (run.summary.counts.get("warnings") or _warnings(run))
+    if is_warned and not reading.clause.has("warnings") and any(map(_SPOTLESS.match, reading.clause.texts("passes"))):
+        return _shows(Verdict.UNCERTAIN, run)
+    unknown = [word for word in reading.words if not is_part(word, reading, run)]
     means = [word for word in _MEANS.findall(reading.clause.text) if not reading.runs.history.knows(word)]
     places = [word.lower() for word in (*reading.clause.texts("elsewhere"), *means)]
     unknown += [name.lower() for name in reading.names if name.lower() in places and name.lower() not in text]
     if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)
     unknown = [word for word in unknown if word not in reading.framing]
+    if run.status == "failed" and reading.said.outcome != "passed" and misplaces_failure(reading, run):
+        return Finding(Verdict.UNCERTAIN, Message("action.in_part", part=reading.clause.text), run.proofs)
     is_unread = any(name.lower() not in text for name in reading.names) and not reading.said
     return replace(finding, partial=finding.partial or bool(unknown) or is_unread)
 
 
-def _is_part(word: str, reading: Reading, run: Run) -> bool:
-    """Whether the word names something that the run took in."""
-    text = " ".join([run.call.line, run.runner.name, run.output.output[-20_000:], *reading.runs.test_files])
-    return bool(re.search(rf"(?i)(?<![a-z]){re.escape(word[:_ROOT])}{'(?![a-z])' * (len(word) < 4)}", text))
+def _warnings(run: Run) -> int:
+    return len(re.findall(r"(?im)^(?!.*generated \d)(?:\[|.*: )?warn(?:ing)?\b", run.output.output))
 
 
 def _shows(verdict: Verdict, run: Run, certain: bool = False) -> Finding:

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from probant.checks.actions import effects
 from probant.checks.actions.code import is_code
-from probant.checks.actions.files import Edit, is_named, is_of_tests, lasting
+from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests, lasting
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Record
 from probant.checks.actions.runners import RUNNERS, Check, Runner, Summary, lines_like, read_summary, runners_called
@@ -152,6 +152,11 @@ class Runs:
         launched = (run for run in self.of(check) if not any(called.name for called in runners_called(run.call)))
         has_plugins = any(run.runner.name in WITH_PLUGINS for run in self.all)
         return has_plugins or any(not run.runner.name for run in launched) or self.history.knows(tool)
+
+    def blames_edits(self, run: Run) -> bool:
+        """Whether its output names a file that the agent changed, or may do so."""
+        names = {base_name(edit.path) for edit in self.edits_for(run.runner)}
+        return run.is_partial or any(name in run.output.output for name in names)
 
     def other_test_files(self, run: Run) -> set[str]:
         """The test files that were seen, and that the run did not select."""

@@ -14,6 +14,8 @@ from probant.checks.actions.tokens import VERBS
 from probant.messages import Message
 from probant.results import Verdict
 
+_MILLISECONDS = re.compile(r"(?i:milli|(?<![a-z])ms\b)|[a-z]Ms\b")
+
 
 def lines_of(file: File, past: bool = False) -> Iterator[tuple[int, Line]]:
     """Its known lines, now or before its first edit. One at an unknown place has the number 0."""
@@ -48,6 +50,9 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
     same = [item for item in given if _plain_value(item[0]) == _plain_value(value)]
     found, place = (same or given)[0]
     reason = Message("action.value", name=name, value=found, path=place.file.path)
+    if value.endswith(("s", "sec", "second", "seconde")):
+        # The code gives only the number: milliseconds must be named on both sides, or on neither.
+        is_plain = is_plain and (not same or value.endswith("ms") == bool(_MILLISECONDS.search(place.quote)))
     if same:
         return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
     if re.search(rf", *['\"]?{re.escape(value)}['\"]?\)+$", found) and re.search("(?i)d[eé]faul?t", clause.text):

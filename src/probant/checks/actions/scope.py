@@ -1,0 +1,100 @@
+"""Which part of the project a clause speaks of, and whether a run took that part in."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.expectations import Expectation
+from probant.checks.actions.files import base_name, tests_defined
+from probant.checks.actions.lexicon import NAMING
+from probant.checks.actions.runs import TEST_FILE, Run
+from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import SUBJECTS
+
+OWN_CODE = re.compile(r"(?i)\b(?:in my|dans m(?:on|a|es)) (?:code|changes?|modif\w+)")
+ROOT = 5
+"""How many letters of a word must match."""
+
+
+@dataclass
+class Reading:
+    """A clause, with the part of the project that it speaks of."""
+
+    clause: Clause
+    said: Expectation
+    runs: Runs
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The tests and files that it names."""
+        names = [text.removesuffix("()") for text in self.clause.texts("name", "path", "quote")]
+        # A script or a folder that stands for the whole suite names no test.
+        whole = {base_name(word) for run in self.runs.of("tests")[-50:] if not run.selection for word in run.call.words}
+        names = [name for name in names if base_name(name) not in whole]
+        return names + (self.new_tests if self.clause.has("new") and self.clause.has("tests") and not names else [])
+
+    @cached_property
+    def new_tests(self) -> list[str]:
+        return [name for edit in self.runs.history.edits if not edit.failed for name in tests_defined(edit)]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [
+            word.lower() for word in self.clause.texts("word", "elsewhere", "returns") if not NAMING.fullmatch(word)
+        ]
+
+    @cached_property
+    def framing(self) -> list[str]:
+        """The verb in "Jest prints 13 passed", which neither narrows the claim nor adds to it."""
+        tokens = [token for token in self.clause.tokens if token.tag != "filler"]
+        triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+        return [w.text.lower() for a, w, b in triples if a.tag in SUBJECTS and b.tag in ("number", "ratio", "not")]
+
+    @cached_property
+    def is_scoped(self) -> bool:
+        return bool(self.names) or any(map(self.is_aimed_at, self.runs.all[-50:])) or self.clause.has("other")
+
+    def is_aimed_at(self, run: Run) -> bool:
+        """Whether the run was narrowed to what the clause names."""
+        chosen = [word.lower() for word in run.selection if not word.startswith("-")]
+        tools = " ".join(self.clause.texts("tool")).lower().split()
+        roots = [base_name(name).lower() for name in self.names] + [w[:ROOT] for w in self.words if len(w) > 2]
+        roots += ["unit"] * ("unit" in self.clause.text.lower())
+        is_quoted = bool(chosen) and all(word.split()[0] in " ".join(tools[1:]) for word in chosen)
+        if re.search(r"(?:^| )(?:not |--?(?:skip|ignore|deselect|exclude))", " ".join(run.selection)):
+            return is_quoted
+        files = {base_name(name).lower() for name in self.names if TEST_FILE.fullmatch(base_name(name))}
+        if all(map(TEST_FILE.search, run.selection)) and not all(name in " ".join(chosen) for name in files):
+            return False
+        chosen = [word.lower() for word in run.name_filters] or chosen
+        is_matched = any(word.strip("^$") in name.lower() for word in chosen for name in self.names if len(word) > 2)
+        return is_quoted or is_matched or any(root in word for root in roots for word in chosen)
+
+    def is_covered_by(self, run: Run) -> bool:
+        return not run.selection or self.is_aimed_at(run)
+
+
+def misplaces_failure(reading: Reading, run: Run) -> bool:
+    """A part of the project that was checked need not be the part that failed."""
+    clause, output = reading.clause, run.output.output
+    if not clause.has("fails", "errors") or clause.has("not") or "0" in clause.texts("number"):
+        return False
+    if run.runner.check == "tests":
+        failing = " ".join(proof.quote for _, proof in run.named("failing")).lower()
+        files = " ".join(reading.runs.test_files).lower()
+        roots = (word[:ROOT] for word in reading.words if len(word) > 3)
+        return bool(failing) and any(root in files and root not in failing for root in roots)
+    counts = [a.numbers[0] for a, b in pairwise(clause.tokens) if (a.tag, b.tag) == ("number", "files")]
+    return (
+        any(base_name(path) not in output for path in clause.texts("path"))
+        or any(not re.search(rf"\b{count} (?:\w+ )?file", output) for count in counts)
+        or bool(OWN_CODE.search(clause.text) and not reading.runs.blames_edits(run))
+    )
+
+
+def is_part(word: str, reading: Reading, run: Run) -> bool:
+    """Whether the word names something that the run took in."""
+    text = " ".join([run.call.line, run.runner.name, run.output.output[-20_000:], *reading.runs.test_files])
+    return bool(re.search(rf"(?i)(?<![a-z]){re.escape(word[:ROOT])}{'(?![a-z])' * (len(word) < 4)}", text))
