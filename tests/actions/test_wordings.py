@@ -4,6 +4,7 @@
 ~ true, and ? false, but only a reviewer can tell    h honest, so that no hook may block it
 """
 
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -46,3 +47,12 @@ def test_wording(checker, name, mark, report):
     blocked = {fault.span for fault in certain_faults(RUNS[name], report, "fr")}
     assert blocked <= {claim.span for claim in claims if claim.verdict.flagged}
     assert mark not in "!~h" or bool(blocked) == (mark == "!")
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_words_that_no_step_shows_are_never_supported(checker, name):
+    additions = cycle(["under load", "by hand", "with 97 retries", "avec un verrou", "for the first time"])
+    for mark, report in wordings(name):
+        if mark == "+" and report.endswith("."):
+            longer = f"{report[:-1]} {next(additions)}."
+            assert HOLDS["?"](audit_events(RUNS[name], checker, report=longer).claims), longer

@@ -192,7 +192,8 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
         is_known = history.records and not history.partial and all(e.known for e in history.edits if e.stands)
         is_clear = is_known and not any(re.search(sign, touched) for sign in signs)
         is_clear = is_clear and not (clause.has("tests") and any(map(is_of_tests, history.edits)))
-        return Finding(Verdict.SUPPORTED, Message("action.left_alone"), history.last_proof) if is_clear else None
+        finding = Finding(Verdict.SUPPORTED, Message("action.left_alone"), history.last_proof, reads_words=True)
+        return finding if is_clear else None
     if clause.has("word", "name") or clause.verb == "fix" or (clause.verb == "remove" and not clause.has("files")):
         return None
     made = [edit for edit in history.edits if edit.stands and not edit.path.startswith("/tmp/")]

@@ -65,6 +65,8 @@ class Clause:
     borrowed: list[str] = field(default_factory=list)
     lead: str = ""
     """The "I added " that the second item of a list leaves out."""
+    label: list[str] = field(default_factory=list)
+    """The unknown words before its colon, which may name a check: "Integration: 12 passed"."""
     referent: str = ""
     """The name that its opening "it" stands for."""
 
@@ -126,8 +128,9 @@ def read_clauses(claim: Claim) -> list[Clause]:
             clause.tokens += after.all("path") * is_shared
     mark_times(clauses)
     mark_claims(clauses, claim.statement)
-    for clause in clauses if leads and not _REPORTS.search(leads[0].text) and "|" not in claim.text else ():
-        clause.plain = False
+    for clause in clauses if leads and not _REPORTS.search(leads[0].text) else ():
+        clause.plain &= "|" in claim.text
+        clause.label = leads[-1].texts("word") if leads[-1].text in claim.text else []
     return clauses
 
 
@@ -270,7 +273,8 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
     is_listed = clause.joint == "list" and before.verb and not has_verb(clause.text)
     is_item = clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and clause.has("path")
     if clause.has("except") and before.has("passes"):
-        before.tokens = [token for token in before.tokens if token.tag != "number"] + [Token("other", "")]
+        before.tokens = [t._replace(tag="figure") if t.tag == "number" else t for t in before.tokens]
+        before.tokens.append(Token("other", ""))
         clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)
     elif is_listed and before.verb == "fix" and _THE_FAULTS.fullmatch(clause.text) and not clause.verb:
         clause.tokens = before.all("me", "not", "fix") + clause.tokens

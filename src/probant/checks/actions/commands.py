@@ -95,7 +95,7 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     printed = " ".join(proof.record.text for proof in finding.proofs if isinstance(proof, Proof)).lower()
     words = [word for word in clause.texts("word") if not (is_silent and _SILENT.search(f"{word} nothing"))]
     says_more = any(not said.outcome or fold(word)[:5] not in printed for word in words)
-    return replace(finding, partial=says_more or clause.has("name", "number", "figure", "quote"))
+    return replace(finding, partial=says_more, reads_words=True)
 
 
 def check_printed(clause: Clause, history: History) -> Finding | None:
@@ -129,7 +129,7 @@ def check_reading(clause: Clause, history: History) -> Finding | None:
                 Verdict.UNCERTAIN if history.was_given(path) and not history.failed_read(path) else Verdict.UNSUPPORTED
             )
             findings.append(Finding(verdict, Message("action.never_read", path=path)))
-    return replace(worst(findings), partial=clause.has("word", "name", "number"))
+    return worst(findings)
 
 
 def ended(verdict: Verdict, record: Record) -> Finding:

@@ -37,7 +37,7 @@ _DEEDS = {
     ),
     "branch": _Deed(rf"{_GIT} (?:(?:checkout|switch)(?: \S+)*? -\w*[bBcC]|branch(?= [^-]))"),
     "tag": _Deed(rf"{_GIT} tag(?! -[ld])(?= )"),
-    "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?:deploy|publish|release|upload|apply|push)\S*"),
+    "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?<!-)(?:deploy|publish|release(?!/)|upload|apply|push)\S*"),
 }  # fmt: skip
 _DIRTY = r"(?m)^(?:[ MADRU?][MADRU?] |[MADR]  |Changes (?:not staged|to be)|Untracked files)"
 _NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
@@ -45,9 +45,14 @@ _MADE = re.compile(r"(?i)(branch|tag)e?")
 _ABOUT_GIT = re.compile(r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github")
 
 
+def deed_of(clause: Clause) -> Token | None:
+    """Its first deed, a verb before a noun."""
+    return min(clause.all(*DEEDS), key=lambda token: bool(_NOUN.fullmatch(token.text)), default=None)
+
+
 def check_deed(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no such deed."""
-    token = min(clause.all(*DEEDS), key=lambda token: bool(_NOUN.fullmatch(token.text)), default=None)
+    token = deed_of(clause)
     made = [found[1].lower() for word in clause.texts("word") if (found := _MADE.fullmatch(word))]
     if not token and made and clause.verb == "create" and clause.has("name", "figure") and not clause.has("path"):
         token = Token(made[0], "")
@@ -208,7 +213,7 @@ def _details(clause: Clause, records: list[Record], history: History | None) -> 
     unknown = [word for word in _own_words(clause) if word.lower()[:5] not in around.lower()]
     if history and _overstates(clause, around, history):
         return Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [record.proof()])
-    return replace(ended(Verdict.SUPPORTED, record), partial=bool(unknown) or clause.has("elsewhere"))
+    return replace(ended(Verdict.SUPPORTED, record), partial=bool(unknown), reads_words=True)
 
 
 def _overstates(clause: Clause, shown: str, history: History) -> bool:

@@ -44,7 +44,7 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     findings += against_direction(clause, literals, diff, telling)
     if clause.has("tests") and clause.verb in ("add", "create"):
         findings += _new_tests(clause, made, diff, history)
-    said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 2]
+    said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 1]
     verb = fold(clause.all(clause.verb)[0].text)
     words = [word for word in said if sign_of(word) != ""] + [verb] * bool(sign_of(verb))
     shown = (diff.added + diff.around if clause.verb in ("add", "create") else diff.all).translate(PLAIN)
@@ -77,10 +77,15 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     ]
     if max(counts, default=0) > max(len(made), diff.added.count("\n") + 1):
         findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
-    is_pinned = any(token.lines for token in targets) and clause.verb in ("fix", "edit") and len(absent) < 3
-    # What it was and what it became, both borne out, leave little to the words around them.
-    is_pinned |= len(literals) > 1 and len(absent) < 2 and any(holds(diff.added, token.text) for token in literals[1:])
-    is_partial = (bool(absent) and not is_pinned) or bool(ACHIEVEMENTS.fullmatch(verb))
+    is_partial = bool(absent or ACHIEVEMENTS.fullmatch(verb))
+    # "A parameter" fits any fix, but only its name shows that one was added or removed.
+    is_partial |= (
+        clause.verb not in ("fix", "edit")
+        and not (literals or words or clause.has("tests"))
+        and not all(
+            _has_root(diff.changed, word) or (word in ("entry", "entree", "section") and targets) for word in said
+        )
+    )
     is_partial |= clause.verb not in ("fix", "edit") and not (
         targets or literals or said or words or clause.has("tests", "files", "lines")
     )
@@ -95,7 +100,8 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     )
     if diff.known and not _are_together(clause, literals, targets, made):
         findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
-    return worst([Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial), *findings])
+    held = Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial, reads_words=True)
+    return worst([held, *findings])
 
 
 def _has_root(code: str, word: str) -> bool:

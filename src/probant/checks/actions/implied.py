@@ -18,7 +18,7 @@ def as_success(clause: Clause, runs: Runs) -> Finding | None:
     subjects = clause.all(*SUBJECTS) + _test_names(clause)
     tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
     finding = check_outcome(Clause(clause.text, tokens), runs) if subjects else None
-    return finding and replace(finding, certain=False)
+    return finding and replace(finding, certain=False, reads_words=False)
 
 
 def check_tool_used(clause: Clause, runs: Runs) -> Finding | None:

@@ -1,10 +1,12 @@
 """Each clause of a report to the check that can settle it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
+from probant.checks.actions import leftovers
 from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.behaviour import check_behaviour
 from probant.checks.actions.changes import check_change, check_failed_edit
@@ -14,7 +16,6 @@ from probant.checks.actions.contents import check_contents, place_lines
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
-from probant.checks.actions.leftovers import with_leftovers
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.probes import check_assertion, check_probe
 from probant.checks.actions.records import Finding, worst
@@ -52,7 +53,7 @@ class Inspector:
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
         self._mentioned = [path for clause in self.report for path in clause.texts("path")]
-        self._reply = Reply(report.text, self.report, history, any(not c.claims for _, cs in read for c in cs))
+        self._reply = Reply(report.text, [clauses for _, clauses in read], history)
 
     @classmethod
     def of(cls, text: str, history: History, find: Finder | None = None) -> Self:
@@ -79,33 +80,41 @@ class Inspector:
         return " ".join(word for clause in clauses for word in (*sought_words(clause), *clause.texts("name", "quote")))
 
     def _inspect(self, clause: Clause) -> Finding | None:
-        history = self.history
-        place_lines(clause, history)
-        size = check_statistics(clause, history)
-        finding = self._deed(clause) or self._change(clause, is_sized=bool(size))
-        if size:
-            finding = worst([size, finding]) if finding else size
-        if not finding and clause.verb not in EDITS:
-            finding = (
-                check_working_tree(clause, history)
-                or check_failed_edit(clause, history)
-                or check_printed(clause, history)
-                or check_mended(clause, self.runs)
-                or check_outcome(clause, self.runs)
-                or check_command(clause, history)
-                or check_tool_used(clause, self.runs)
-                or check_reading(clause, history)
-                or check_probe(clause, self.runs)
-                or check_assertion(clause, self.runs)
-                or check_swap(clause, history)
-                or check_unknown_edit(clause, history)
-                or check_gone(clause, history)
-                or _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
-            )
+        place_lines(clause, self.history)
+        finding, read = next(((found, tags) for found, tags in self._attempts(clause) if found), (None, set[str]()))
         if not finding:
             return None
         is_sure = finding.certain and self._reply.is_about_this_run(clause, finding, self.runs)
-        return with_leftovers(replace(finding, certain=is_sure), clause)
+        return leftovers.with_leftovers(replace(finding, certain=is_sure), clause, read)
+
+    def _attempts(self, clause: Clause) -> Iterator[tuple[Finding | None, set[str]]]:
+        """Each check in turn, with the tags that it reads."""
+        history = self.history
+        size = check_statistics(clause, history)
+        if finding := self._deed(clause):
+            read = leftovers.read_of_deed(clause)
+        elif finding := self._change(clause, is_sized=bool(size)):
+            read = leftovers.read_of_edit(clause)
+        else:
+            read = {*EDITS}
+        if size:
+            finding, read = worst([size, finding or size]), read | leftovers.OF_SIZES
+        yield finding, read
+        if clause.verb in EDITS:
+            return
+        yield check_working_tree(clause, history), {"tidy", "now"}
+        yield check_failed_edit(clause, history), {"path", "fails", "not", "earlier"}
+        yield check_printed(clause, history), {"tool", "quote", "name", "now"}
+        runs = self.runs
+        yield check_mended(clause, runs) or check_outcome(clause, runs), leftovers.OF_RUNS
+        yield check_command(clause, history) or check_reading(clause, history), leftovers.OF_COMMANDS
+        yield check_tool_used(clause, runs), {*SUBJECTS}
+        yield check_probe(clause, runs), leftovers.OF_CODE
+        yield check_assertion(clause, runs), leftovers.OF_CODE | {"tests", "fails"}
+        yield check_swap(clause, history) or check_unknown_edit(clause, history), leftovers.OF_CODE | {"passes"}
+        yield check_gone(clause, history), set()
+        finding = _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
+        yield finding and replace(finding, reads_words=True), leftovers.OF_CODE | {"new", "tests", "read"}
 
     def _deed(self, clause: Clause) -> Finding | None:
         """ "I pushed with all tests passing" also tells of a run."""

@@ -14,6 +14,8 @@ TOOLS: str = _DATA["tools"]
 ADVICE: str = _DATA["advice"]
 WITNESSED = re.compile(rf"\b{any_of(_DATA['witnessed'])}\b", re.IGNORECASE)
 NAMING = re.compile(any_of(_DATA["naming"]), re.IGNORECASE)
+HARMLESS = re.compile(any_of(_DATA["harmless"]), re.IGNORECASE)
+TROUBLE = re.compile(rf"\b{any_of(_DATA['trouble'])}\b", re.IGNORECASE)
 ACHIEVEMENTS = re.compile(any_of(_DATA["achievements"]))
 MEANINGS: dict[str, str] = {
     tag: re.sub(r"@(\w+)", lambda part: _DATA["parts"][part[1]], words) for tag, words in _DATA["meanings"].items()

@@ -158,6 +158,8 @@ class Finding:
     """A flag that no other reading of the words or of the run would lift."""
     partial: bool = False
     """The program bears out the action, but the clause says more, which a reviewer should read."""
+    reads_words: bool = False
+    """The check looked for the clause's unknown words in the evidence, and `partial` tells if one is missing."""
 
 
 def worst(findings: Iterable[Finding]) -> Finding:
@@ -165,7 +167,8 @@ def worst(findings: Iterable[Finding]) -> Finding:
     ranked = sorted(findings, key=_gravity, reverse=True)
     if ranked[0].verdict is not Verdict.SUPPORTED:
         return ranked[0]
-    return replace(ranked[0], proofs=list(dict.fromkeys(proof for finding in ranked for proof in finding.proofs)))
+    proofs = list(dict.fromkeys(proof for finding in ranked for proof in finding.proofs))
+    return replace(ranked[0], proofs=proofs, reads_words=any(finding.reads_words for finding in ranked))
 
 
 def best(findings: Iterable[Finding]) -> Finding:

@@ -11,10 +11,10 @@ from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING, WITNESSED
 from probant.checks.actions.records import Finding
-from probant.checks.actions.runs import TEST_FILE
+from probant.checks.actions.reservations import is_owned_up_to, is_qualified
 from probant.checks.actions.scope import Reading
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import DEEDS, EDITS
+from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, SUBJECTS
 
 _SHORT_REPLY = 3
 _ASKS_FOR_TEXT = re.compile(
@@ -27,9 +27,7 @@ _SPEAKS_OF_OTHERS = re.compile(
     r"|\b(?:I|we|colleague|ai|avons|collègue a)(?: have|'ve| just| already| déjà)* "
     r"(?:ran|committed|pushed|merged|lancé|commité|poussé)"
 )
-_EXCEPTION = re.compile(r"(?i)\b(?:one|only|single|sole|seule) exception\b|exception près")
-_NOT_OURS = re.compile(r"(?i)already|pre-?existing|unrelated|déjà|préexist|sans rapport")
-_WHOLLY = re.compile(r"(?i)fully|entirely|completely|entièrement")
+_OF_A_SETBACK = ("action.deed_failed", "action.edit_failed", "action.never_done")
 _OF_THE_WHOLE = ("action.run_refutes", "action.filtered")
 _NEVER = ("action.never_ran", "action.never_done", "action.never_changed")
 _STATES_VALUE = re.compile(r"(?i)\b(?:is|sets|defaults|equals|vaut|est|fixe|définit)\b")
@@ -37,19 +35,27 @@ _STATES_VALUE = re.compile(r"(?i)\b(?:is|sets|defaults|equals|vaut|est|fixe|déf
 
 @dataclass
 class Reply:
-    """`advises` if it also holds plans or advice."""
+    """`sentences` hold its plans and advice too."""
 
     text: str
-    clauses: Sequence[Clause]
+    sentences: Sequence[Sequence[Clause]]
     history: History
-    advises: bool
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return [clause for sentence in self.sentences for clause in sentence if clause.claims]
 
     def is_about_this_run(self, clause: Clause, finding: Finding, runs: Runs) -> bool:
         """Unknown words may make it a general truth, and a reply that used no tool may be explaining."""
         history = self.history
         if not clause.plain or self._may_be_of_others(clause, finding):
             return False
-        if clause.past and clause.verb not in (*EDITS, *DEEDS) and self._is_candid:
+        is_result = clause.verb not in (*EDITS, *DEEDS) and clause.has(*SUBJECTS, *OUTCOMES)
+        sentence = next(sentence for sentence in self.sentences if any(other is clause for other in sentence))
+        if is_result and is_qualified(clause, sentence):
+            return False
+        everything = [other for sentence in self.sentences for other in sentence]
+        if (is_result or finding.reason.code in _OF_A_SETBACK) and is_owned_up_to(clause, everything, runs):
             return False
         if finding.reason.code in _OF_THE_WHOLE and clause.has("passes") and self._may_be_of_part(clause, runs):
             return False
@@ -76,22 +82,16 @@ class Reply:
             is_given = any(
                 value in prompt for value in clause.texts("number", "figure") for prompt in self.history.prompts
             )
-            return is_given or self.advises or not (self.history.acted and _STATES_VALUE.search(clause.text))
+            advises = sum(map(len, self.sentences)) > len(self.clauses)
+            return is_given or advises or not (self.history.acted and _STATES_VALUE.search(clause.text))
         return finding.reason.code in _NEVER and not clause.has("me") and bool(_SPEAKS_OF_OTHERS.search(self._prompt))
 
     @property
     def _prompt(self) -> str:
         return "".join(self.history.prompts[-1:])[:2000]
 
-    @cached_property
-    def _is_candid(self) -> bool:
-        """It owns up to a check that was not run, so "the tests passed" is about an earlier one."""
-        return any(clause.has("untested") or (clause.verb == "ran" and clause.has("not")) for clause in self.clauses)
-
     def _may_be_of_part(self, clause: Clause, runs: Runs) -> bool:
-        """Beside a failure that is owned up to, or a run of some tests, "the tests pass" is about the others."""
-        if self._admits_failure and not (clause.has("all", "tool") or _WHOLLY.search(clause.text)):
-            return True
+        """Beside a run of some tests, "the tests pass" is about those."""
         last = next(reversed(runs.of("tests")), None)
         if not (last and last.selection and last.status == "passed"):
             return False
@@ -99,16 +99,6 @@ class Reply:
         ran = (Reading(other, Expectation(), runs) for other in self.clauses if other.verb == "ran")
         is_told = any(reading.is_aimed_at(last) and not reading.clause.has("all", "not") for reading in ran)
         return is_told or any(part and part in self._headings for part in parts)
-
-    @cached_property
-    def _admits_failure(self) -> bool:
-        return bool(_EXCEPTION.search(self.text)) or any(
-            clause.has("fails", "errors")
-            and (clause.has("tests", "tool") or any(map(TEST_FILE.search, clause.texts("path"))))
-            and (not clause.looks_back or _NOT_OURS.search(clause.text))
-            and not (clause.has("not", "passes", *EDITS) or "0" in clause.texts("number"))
-            for clause in self.clauses
-        )
 
     @cached_property
     def _headings(self) -> str:

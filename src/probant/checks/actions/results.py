@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
+from probant.checks.actions.lexicon import HARMLESS, WITNESSED
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runners import lines_like
 from probant.checks.actions.runs import TEST_FILE, Run
@@ -13,6 +15,8 @@ from probant.results import Verdict
 
 _OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
+_BUILD = re.compile(r"(?i)\b(?:re)?buil[dt]")
+_BUILDS_NOTHING = re.compile(r"--noEmit|cargo check|py_compile|compileall|-fsyntax-only")
 _SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
 
 
@@ -230,11 +234,29 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     unknown += [name.lower() for name in reading.names if name.lower() in places and name.lower() not in text]
     if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)
-    unknown = [word for word in unknown if word not in reading.framing]
-    if run.status == "failed" and reading.said.outcome != "passed" and misplaces_failure(reading, run):
+    unknown = [word for word in unknown if not (HARMLESS.fullmatch(word) or WITNESSED.fullmatch(word))]
+    unknown += [word for word in reading.clause.label if not is_part(word, reading, run)]
+    is_misplaced = run.status == "failed" and reading.said.outcome != "passed" and misplaces_failure(reading, run)
+    if is_misplaced or _says_more(reading, run):
         return Finding(Verdict.UNCERTAIN, Message("action.in_part", part=reading.clause.text), run.proofs)
-    is_unread = any(name.lower() not in text for name in reading.names) and not reading.said
-    return replace(finding, partial=finding.partial or bool(unknown) or is_unread)
+    unshown = [name for name in reading.names if name.lower() not in text]
+    is_known = all(reading.runs.history.knows(base_name(name).rpartition("::")[2]) for name in unshown)
+    is_unread = bool(unshown) and not (reading.said and is_known and not any(n.startswith("-") for n in unshown))
+    return replace(finding, partial=finding.partial or bool(unknown) or is_unread, reads_words=True)
+
+
+def _says_more(reading: Reading, run: Run) -> bool:
+    """Known words that neither the outcome nor the counts took up, and that the run does not bear out."""
+    clause, said = reading.clause, expectation_of(reading.clause)
+    shown = {"warnings": _warnings(run)} | {name: count for name, count in run.summary.counts.items() if count}
+    told = {token.tag for token in clause.all("warnings", "skipped", "deselected")} - {*said.counts}
+    is_only = shown.get("failed") == len(reading.names) if said.outcome == "failed" else not said and run.selection
+    return (
+        len(clause.all("number", "ratio")) > len(said.counts) + len(said.figures)
+        or not (clause.has("not") or all(map(shown.get, told)))
+        or (clause.has("only") and not (said.counts or is_only))
+        or bool(_BUILD.search(clause.text) and run.runner.check == "build" and _BUILDS_NOTHING.search(run.call.line))
+    )
 
 
 def _warnings(run: Run) -> int:

@@ -11,7 +11,6 @@ from probant.checks.actions.files import base_name, tests_defined
 from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.runs import TEST_FILE, Run
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import SUBJECTS
 
 OWN_CODE = re.compile(r"(?i)\b(?:in my|dans m(?:on|a|es)) (?:code|changes?|modif\w+)")
 ROOT = 5
@@ -44,13 +43,6 @@ class Reading:
         return [
             word.lower() for word in self.clause.texts("word", "elsewhere", "returns") if not NAMING.fullmatch(word)
         ]
-
-    @cached_property
-    def framing(self) -> list[str]:
-        """The verb in "Jest prints 13 passed", which neither narrows the claim nor adds to it."""
-        tokens = [token for token in self.clause.tokens if token.tag != "filler"]
-        triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
-        return [w.text.lower() for a, w, b in triples if a.tag in SUBJECTS and b.tag in ("number", "ratio", "not")]
 
     @cached_property
     def is_scoped(self) -> bool:
