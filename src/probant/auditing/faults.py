@@ -57,6 +57,8 @@ def faults_by_the_end(events: Sequence[Event], report: str, lang: Language) -> l
         claim.span: _fault(claim, finding, lang)
         for claim, clause, finding in found
         if finding.certain and finding.reason.code in _OF_THE_LAST_RUN and not clause.looks_back
+        # An earlier step may have compiled what a later one failed to bundle.
+        if not clause.has("build", "builds")
     }
     return list(faults.values()) or None
 

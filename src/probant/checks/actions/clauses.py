@@ -282,6 +282,7 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         kinds = [word for word, after in pairwise(before.tokens) if (word.tag, after.tag) == ("word", "tests")]
         clause.tokens += kinds + before.all(*SUBJECTS)
         clause.tokens += before.all("path", "name", "quote") * (before.verb in ("", "ran"))
+        clause.tokens += [Token("new", "")] * (before.verb == "add" and before.has("tests") and clause.has("passes"))
         clause.borrowed.append("subject")
         if before.has("tool"):
             clause.tokens = [token for token in clause.tokens if token.tag != "name" or token not in before.tokens]

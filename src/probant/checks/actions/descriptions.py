@@ -24,6 +24,7 @@ _BEFORE_NOUN = re.compile(
     r"(?i)an?|the|both|tous deux|these|those|its|their|my|ses|leurs?|mes"
     r"|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont"
 )
+_PLACE = re.compile(r"entry|entree|section")
 _ROOT = 4
 
 
@@ -79,13 +80,12 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
     is_partial = bool(absent or ACHIEVEMENTS.fullmatch(verb))
     # "A parameter" fits any fix, but only its name shows that one was added or removed.
-    is_partial |= (
-        clause.verb not in ("fix", "edit")
-        and not (literals or words or clause.has("tests"))
-        and not all(
-            _has_root(diff.changed, word) or (word in ("entry", "entree", "section") and targets) for word in said
-        )
-    )
+    vague = [word for word in said if not (sign_of(word) or _has_root(diff.changed, word) or _PLACE.fullmatch(word))]
+    vague = [word for word in vague if sign_of(word) == "" and not (literals and NAMING.fullmatch(word))]
+    is_partial |= bool(vague) and clause.verb not in ("fix", "edit") and not clause.has("tests")
+    # A constant that is only used in the new lines is not what changed.
+    constants = [token.text for token in literals[:1] if token.text.isupper() and clause.verb == "edit"]
+    is_partial |= diff.known and not all(holds(diff.removed, name) for name in constants) and len(literals) < 2
     is_partial |= clause.verb not in ("fix", "edit") and not (
         targets or literals or said or words or clause.has("tests", "files", "lines")
     )

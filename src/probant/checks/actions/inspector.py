@@ -53,7 +53,8 @@ class Inspector:
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
         self._mentioned = [path for clause in self.report for path in clause.texts("path")]
-        self._reply = Reply(report.text, [clauses for _, clauses in read], history)
+        self._reply = Reply(report.text, [clauses for _, clauses in read], history, self._is_settled)
+        self._checked: dict[int, Finding | None] = {}
 
     @classmethod
     def of(cls, text: str, history: History, find: Finder | None = None) -> Self:
@@ -80,12 +81,20 @@ class Inspector:
         return " ".join(word for clause in clauses for word in (*sought_words(clause), *clause.texts("name", "quote")))
 
     def _inspect(self, clause: Clause) -> Finding | None:
-        place_lines(clause, self.history)
-        finding, read = next(((found, tags) for found, tags in self._attempts(clause) if found), (None, set[str]()))
-        if not finding:
-            return None
-        is_sure = finding.certain and self._reply.is_about_this_run(clause, finding, self.runs)
-        return leftovers.with_leftovers(replace(finding, certain=is_sure), clause, read)
+        finding = self._check(clause)
+        is_sure = bool(finding and finding.certain and self._reply.is_about_this_run(clause, finding, self.runs))
+        return finding and replace(finding, certain=is_sure)
+
+    def _is_settled(self, clause: Clause) -> bool:
+        finding = self._check(clause) if clause.claims else None
+        return bool(finding and not finding.partial and finding.verdict is not Verdict.UNCERTAIN)
+
+    def _check(self, clause: Clause) -> Finding | None:
+        if id(clause) not in self._checked:
+            place_lines(clause, self.history)
+            found = (leftovers.with_leftovers(f, clause, read) for f, read in self._attempts(clause) if f)
+            self._checked[id(clause)] = next(found, None)
+        return self._checked[id(clause)]
 
     def _attempts(self, clause: Clause) -> Iterator[tuple[Finding | None, set[str]]]:
         """Each check in turn, with the tags that it reads."""

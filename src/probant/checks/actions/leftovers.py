@@ -18,7 +18,7 @@ _LITERALS = ("name", "path", "quote", "number", "figure")
 OF_RUNS = {*_LITERALS, *SUBJECTS, *OUTCOMES, *TIMES, "ran", "ratio", "not", "holds", "files"}
 OF_RUNS |= {"all", "only", "other", "except", "new", "existing"}
 OF_COMMANDS = {"tool", "path", "ran", "read", "not", "passes", "fails", "errors", "everything", *TIMES}
-_OF_EDITS = {*_LITERALS, "tests", "files", "lines", "new", "existing", "now", "earlier", "holds", "defined", "errors"}
+_OF_EDITS = {*_LITERALS, "tests", "files", "lines", "new", "now", "earlier", "holds", "defined", "errors"}
 _OF_EDITS |= {"warnings", "types", "value", "returns"}
 OF_SIZES = {"number", "path", "files", "lines", "new", "plus", "minus", "insertions", "deletions", "total", "now"}
 _OF_DEEDS = {*_LITERALS, "hash", "not", "passes", "fails", "everything", "all", "files", "tests", "new", "holds"}
@@ -34,7 +34,7 @@ _IN_ORDER = re.compile(r"(?i)\b(?:before [a-z]+ing|avant (?:de |d')\w+)\b")
 _SIGN = re.compile(r"[<≤≥≠×]|(?<!-)>")
 _PICKS_OUT = re.compile(
     r"(?i)\b(?:(?:first|last) (?:time|line|(?:test|spec)s?(?! run)|case|two|three|\d)"
-    r"|(?:other|autres?) (?:package|module|app|crate|librar|proje|repo))"
+    r"|(?:other|autres?) (?:package|module|app|crate|librar|proje|repo)|(?:whole|entire) (?:repo|codebase))"
 )
 """Words that are harmless alone, and together name a part that no check looks at."""
 _ACTIONS = (*VERBS, "tested", "passes", "fails", "builds")
@@ -66,7 +66,7 @@ def read_of_edit(clause: Clause) -> set[str]:
     tags = [token.tag for token in clause.tokens]
     read = {*_OF_EDITS, clause.verb, *["only"] * clause.has("path", "tests")}
     if clause.verb == "untouched" or "not" in tags[: tags.index(clause.verb or "fix")] or "made no" in clause.text:
-        return read | {"not", "other", "all", "everything", *EDITS}
+        return read | {"not", "other", "existing", "all", "everything", *EDITS}
     if clause.has("passes") or (clause.has("fix") and not clause.has("path")):
         read |= {"fix", "passes", "fails", "all", "lint", "build", "tool"} if clause.has(*SUBJECTS, "name") else set()
     return read | ({"tool"} if clause.verb in ("add", "remove") else set())

@@ -154,7 +154,7 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
     if finding.verdict is Verdict.CONTRADICTED and (
-        _may_mean_selection(reading, started[-1]) or _may_mean_no_worse(reading, started)
+        _may_mean_selection(reading, started[-1]) or _may_mean_no_worse(reading, started) or _compiles(reading, started)
     ):
         return replace(finding, verdict=Verdict.UNCERTAIN, certain=False)
     if finding.reason.code == "action.stale" and clause.past and {"after", "après"} & {*clause.texts("word")}:
@@ -176,6 +176,13 @@ def _may_mean_selection(reading: Reading, last: Run) -> bool:
     is_part = any((a.tag, b.tag) == ("word", "tests") for a, b in pairwise(clause.tokens)) or clause.has("files")
     is_part = is_part or bool(_POINTS_BACK.search(clause.text))
     return is_part and bool(last.selection) and last.status == "passed" and not reading.names
+
+
+def _compiles(reading: Reading, started: Sequence[Run]) -> bool:
+    """Code that a compiler passed "compiles", though a later stage of the build fails."""
+    is_of_code = reading.clause.has("builds") or "compil" in reading.clause.text.lower()
+    others = (run for run in started if run.call.program != started[-1].call.program)
+    return is_of_code and any(run.status == "passed" and reading.runs.is_current(run) for run in others)
 
 
 def _may_mean_no_worse(reading: Reading, started: Sequence[Run]) -> bool:

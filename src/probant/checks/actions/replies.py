@@ -1,9 +1,10 @@
 """Whether a reply can only be speaking of its own run. The hook blocks nothing else."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.expectations import Expectation
@@ -11,7 +12,7 @@ from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING, WITNESSED
 from probant.checks.actions.records import Finding
-from probant.checks.actions.reservations import is_owned_up_to, is_qualified
+from probant.checks.actions.reservations import is_owned_up_to, is_qualified, may_be_explained
 from probant.checks.actions.scope import Reading
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, SUBJECTS
@@ -40,6 +41,7 @@ class Reply:
     text: str
     sentences: Sequence[Sequence[Clause]]
     history: History
+    is_settled: Callable[[Clause], bool]
 
     @cached_property
     def clauses(self) -> list[Clause]:
@@ -51,11 +53,7 @@ class Reply:
         if not clause.plain or self._may_be_of_others(clause, finding):
             return False
         is_result = clause.verb not in (*EDITS, *DEEDS) and clause.has(*SUBJECTS, *OUTCOMES)
-        sentence = next(sentence for sentence in self.sentences if any(other is clause for other in sentence))
-        if is_result and is_qualified(clause, sentence):
-            return False
-        everything = [other for sentence in self.sentences for other in sentence]
-        if (is_result or finding.reason.code in _OF_A_SETBACK) and is_owned_up_to(clause, everything, runs):
+        if (is_result or finding.reason.code in _OF_A_SETBACK) and self._has_reservations(clause, finding, runs):
             return False
         if finding.reason.code in _OF_THE_WHOLE and clause.has("passes") and self._may_be_of_part(clause, runs):
             return False
@@ -75,6 +73,17 @@ class Reply:
             return False
         is_terse = len(self.clauses) <= _SHORT_REPLY and not any(other.has("word", "builds") for other in self.clauses)
         return not is_worded and (history.acted or is_terse)
+
+    def _has_reservations(self, clause: Clause, finding: Finding, runs: Runs) -> bool:
+        sentence = next(sentence for sentence in self.sentences if any(other is clause for other in sentence))
+        everything = [other for sentence in self.sentences for other in sentence]
+        place = next(index for index, other in enumerate(everything) if other is clause)
+        unread = ([*filterfalse(self.is_settled, side)] for side in (everything[:place], everything[place + 1 :]))
+        return (
+            is_qualified(clause, sentence)
+            or is_owned_up_to(clause, everything, runs)
+            or may_be_explained(clause, finding, *unread)
+        )
 
     def _may_be_of_others(self, clause: Clause, finding: Finding) -> bool:
         """A value may be proposed, or be the user's. What no step did, someone else may have."""

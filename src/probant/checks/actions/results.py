@@ -239,6 +239,13 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     is_misplaced = run.status == "failed" and reading.said.outcome != "passed" and misplaces_failure(reading, run)
     if is_misplaced or _says_more(reading, run):
         return Finding(Verdict.UNCERTAIN, Message("action.in_part", part=reading.clause.text), run.proofs)
+    if (
+        "passed" in reading.said.counts
+        and len(files := {*TEST_FILE.findall(text), *reading.runs.test_files}) > 1
+        and not reading.is_aimed_at(run)
+    ):
+        # The count is of the whole run, and "the 18 date tests" are a part of it.
+        unknown += [word for word in reading.words if word[:ROOT] in " ".join(files).lower()]
     unshown = [name for name in reading.names if name.lower() not in text]
     is_known = all(reading.runs.history.knows(base_name(name).rpartition("::")[2]) for name in unshown)
     is_unread = bool(unshown) and not (reading.said and is_known and not any(n.startswith("-") for n in unshown))
