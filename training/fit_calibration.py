@@ -28,8 +28,8 @@ from probant.reviewers.fitting import Example, fit_weights, with_cuts
 from probant.settings import Settings
 
 PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
-MOST_PASSED, MOST_FLAGGED = 0.07, 0.09
-"""The adapter has seen these kinds of text. It errs more on others, so the limits of 15% and 10% are tightened."""
+MOST_PASSED, MOST_FLAGGED = 0.08, 0.11
+"""On the sets that the adapter knows. On others it passes more and flags fewer, which gives 15% and 10% overall."""
 
 
 @contextmanager
