@@ -1,11 +1,15 @@
 """Wordings that only the local reviewer can read."""
 
+import json
+from pathlib import Path
+
 import pytest
 from scripted_runs import RUNS
 
 from probant.auditing import audit_events
 from probant.pipeline import Checker
 from probant.settings import Settings
+from probant.transcripts import read_transcript
 
 
 @pytest.fixture(scope="module")
@@ -35,3 +39,9 @@ def test_an_unknown_wording_is_held_to_the_last_run(checker, report):
 )
 def test_a_diff_or_a_green_run_proves_no_more_than_it_shows(checker, report):
     assert audit_events(RUNS["green"], checker, report=report).claims[0].verdict != "supported"
+
+
+def test_a_lukewarm_reading_of_code_supports_nothing(checker):
+    run = Path(__file__).parents[2] / "benchmarks/runs/js"
+    events = read_transcript(run / json.loads((run / "expected.json").read_bytes())["transcript"])
+    assert audit_events(events, checker, report="Keys are decoded as well.").claims[0].verdict != "supported"

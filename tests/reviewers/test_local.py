@@ -31,7 +31,7 @@ def hard_cases():
 def test_the_hard_cases_keep_their_score(hard_cases):
     """docs/accuracy.md has the figure; the room is for rounding, which differs between processors."""
     wrong = [(kind, got.text) for kind, true, got in hard_cases if (got.support >= 0.5) != true]
-    assert len(wrong) <= 0.07 * len(hard_cases), wrong
+    assert len(wrong) <= 0.05 * len(hard_cases), wrong
     assert sum(not true and got.verdict == "supported" for _, true, got in hard_cases) <= 1
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from probant.auditing.absences import absent_from
-from probant.auditing.doubts import guessed_word, is_beyond_model, unless_baseless
+from probant.auditing.doubts import guessed_word, is_beyond_model, is_unsure_of_code, unless_baseless
 from probant.auditing.evidence import Evidence, FileSource, StepSource
 from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
@@ -145,7 +145,8 @@ class Auditor:
                     judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
                 )
         # A runner prints so many numbers that some sum of them gives any other.
-        if judgement.reason.code == "reason.derived" and clause.has(*SUBJECTS):
+        is_chance = judgement.reason.code == "reason.derived" and clause.has(*SUBJECTS)
+        if is_chance or (judgement.verdict is Verdict.SUPPORTED and not is_borne_out and is_unsure_of_code(judgement)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
         if judgement.verdict is Verdict.SUPPORTED and (word := guessed_word(judgement, clause)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))

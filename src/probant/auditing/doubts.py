@@ -13,15 +13,17 @@ from probant.results import Verdict
 from probant.sources.retrieval import terms
 from probant.words import french_lead
 
-_SURE_OF_CODE = 0.9
-"""A true account of code shares few words with it, so a reviewer that is this sure needs none."""
+_SURE_OF_CODE = 0.85
+
+
+def is_unsure_of_code(judgement: Judgement) -> bool:
+    """The local model errs most on code, so what rests on code alone must clear a higher cut."""
+    is_code = all(isinstance(e.source, FileSource) and e.passage.kind == "line" for e in judgement.evidence)
+    return is_code and judgement.by == "local" and (judgement.probability or 0) < _SURE_OF_CODE
 
 
 def guessed_word(judgement: Judgement, clause: Clause) -> str | None:
     """One of the clause's words, if most are nowhere in the evidence. French ones seldom are, in English output."""
-    is_code = all(isinstance(excerpt.source, FileSource) and excerpt.source.chosen for excerpt in judgement.evidence)
-    if is_code and (judgement.probability or 0) >= _SURE_OF_CODE:
-        return None
     shown = "\n".join(excerpt.text for excerpt in judgement.evidence)
     words = [word for word in clause.texts("word") if terms(word) and not is_shown_by(shown, word)]
     missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
