@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from claude_session import Session
+from scripted_runs import edit, run
 
 from probant.auditing import audit_events
 from probant.auditing.faults import certain_faults, faults_by_the_end
@@ -40,3 +41,18 @@ def test_the_hook_blocks_the_same_from_the_end_as_from_the_whole(case):
         for cut in cuts:
             settled = faults_by_the_end([events[0], *events[cut:]], reply, "en")
             assert settled is None or bool(settled) == (mark == "!"), (cut, reply)
+
+
+@pytest.mark.parametrize("report", ["I changed the comparison.", "I fixed the threshold.", "J'ai corrigé le seuil."])
+@pytest.mark.parametrize(
+    ("line", "holds"),
+    [
+        ("fee = base + 4 if total >= 50 else 0", True),
+        ("fee = base + 4 if total > 60 else 0", True),
+        ("fee = cost + 4 if total > 50 else 0", False),
+    ],
+)
+def test_what_is_said_to_have_changed_is_near_the_change(report, line, holds):
+    events = run(edit("fees.py", "fee = base + 4 if total > 50 else 0", line))
+    with Checker(Settings(reviewer="none", lang="en")) as checker:
+        assert (audit_events(events, checker, report=report).claims[0].verdict == "supported") == holds

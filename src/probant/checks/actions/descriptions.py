@@ -83,6 +83,10 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     vague = [word for word in said if not (sign_of(word) or _has_root(diff.changed, word) or _PLACE.fullmatch(word))]
     vague = [word for word in vague if sign_of(word) == "" and not (literals and NAMING.fullmatch(word))]
     is_partial |= bool(vague) and clause.verb not in ("fix", "edit") and not clause.has("tests")
+    # A line that holds a comparison may have changed somewhere else.
+    if clause.verb in ("fix", "edit") and not literals:
+        signs = [sign for word in words if (sign := sign_of(word)) and not needed_sign(word)]
+        is_partial |= any(re.search(s, diff.added) and not re.search(s, diff.altered) for s in signs)
     # A constant that is only used in the new lines is not what changed.
     constants = [token.text for token in literals[:1] if token.text.isupper() and clause.verb == "edit"]
     is_partial |= diff.known and not all(holds(diff.removed, name) for name in constants) and len(literals) < 2

@@ -17,6 +17,7 @@ from probant.words import fold
 BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now|→|->")
 _REPLACES = re.compile(r"(?i)\b(?:re[mp]+lac|from|swap)")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*(?:\.\d+)?(?![\w.])")
+_EXPRESSION_END = re.compile(r"[\n;{}]|: | [=?] |(?=\b(?:if|unless|then|else|return)\b)")
 _RATIOS: dict[str, Callable[[float, float], bool]] = {
     "raised|increased|augment|relev": lambda old, new: new > old,
     "lowered|decreased|reduced|reduit|abaiss": lambda old, new: new < old,
@@ -38,6 +39,11 @@ class Diff:
         self.grew, self.shrank = added.total() > removed.total(), added.total() < removed.total()
         self.is_reworked = any(line.strip() for line in added & removed)
         self.known = all(edit.known or edit.cosmetic or (edit.kind == "deleted" and not removes) for edit in edits)
+
+    @property
+    def altered(self) -> str:
+        """The expressions that differ within the changed lines."""
+        return "\n".join(set(_EXPRESSION_END.split(self.added)) ^ set(_EXPRESSION_END.split(self.removed)))
 
 
 def against_direction(clause: Clause, literals: Sequence[Token], diff: Diff, edit: Edit) -> Iterator[Finding]:
