@@ -62,7 +62,8 @@ class Session:
 
     def step(self, step):
         """A step given as a table, whose first key names the method."""
-        return getattr(self, next(iter(step)))(**step)
+        (method, first), *rest = step.items()
+        return getattr(self, method)(first, **dict(rest))
 
     def payload(self, reply, **fields):
         stop = {"hook_event_name": "Stop", "stop_hook_active": False, "transcript_path": str(self.path)}

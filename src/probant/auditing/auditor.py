@@ -12,10 +12,11 @@ from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
 from probant.auditing.paraphrase import means_success
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.files import base_name
 from probant.checks.actions.implied import as_success
 from probant.checks.actions.inspector import Inspector
 from probant.checks.actions.records import Finding, worst
-from probant.checks.actions.tokens import ARITY, SUBJECTS
+from probant.checks.actions.tokens import ARITY, OUTCOMES, SUBJECTS
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
 from probant.judgement import Judgement
@@ -36,6 +37,7 @@ _LINE = re.compile(r"(?i) \(?(?:on |at |à la )?(?:lines?|lignes?) \d+(?:[-–]\
 _MAY_ANSWER = 0.35
 _MAY_MEAN, _DOES_MEAN = 0.45, 0.65
 _MOST_SHOWN = 4
+_MOST_RUNS = 50
 
 
 class Auditor:
@@ -100,12 +102,12 @@ class Auditor:
 
     def _review(self, tiers: Tiers, claim: Claim, clauses: list[Clause], finding: Finding | None = None) -> Judgement:
         """The usual tiers, on the evidence that may speak for these clauses."""
-        is_past = any(clause.looks_back for clause in clauses) and not any(clause.has("now") for clause in clauses)
-        library = self.evidence.admissible(self.inspector.runs, is_past, finding, claim)
-        citations = [] if finding else [cited for cited in claim.citations if _is_usable(cited, self.evidence.library)]
+        usable = (cited for cited in claim.citations if _is_usable(cited, self.evidence.library))
+        citations = [] if finding else [cited for cited in usable if not self._is_reported(cited, clauses)]
         is_placed = finding and not clauses[0].has("at")
         statement = ARITY.sub("", _LINE.sub("", claim.statement) if is_placed else claim.statement)
         claim = msgspec.structs.replace(claim, citations=tuple(citations), statement=statement)
+        library = self.evidence.admissible(self.inspector.runs, claim, clauses, finding)
         if outdated := [cited for cited in citations if not library.find(cited.source)]:
             return Judgement(Verdict.UNSUPPORTED, Message("action.inadmissible", source=outdated[0].source))
         kept = [source for cited in citations for source in library.find(cited.source)]
@@ -128,6 +130,13 @@ class Auditor:
             return judgement
         objections = (self._objection(judgement, claim.statement, clause, library, bool(finding)) for clause in clauses)
         return next(filter(None, objections), None) or (judgement if finding else unless_baseless(judgement))
+
+    def _is_reported(self, citation: Citation, clauses: list[Clause]) -> bool:
+        """Whether the line is one that a runner complained of, so that its output is what the claim tells of."""
+        if not citation.lines or not any(c.has(*SUBJECTS, *OUTCOMES) or c.looks_back for c in clauses):
+            return False
+        place = re.compile(rf"{re.escape(base_name(citation.source))}(?:[:(]|\", line ){citation.lines[0]}\b")
+        return any(place.search(run.output.output) for run in self.inspector.runs.all[-_MOST_RUNS:])
 
     def _objection(
         self, judgement: Judgement, statement: str, clause: Clause, library: Library, is_borne_out: bool
@@ -190,12 +199,16 @@ def _with_their_lists(found: list[tuple[Clause, Finding | None]]) -> list[tuple[
     parts = found[:1]
     for clause, finding in found[1:]:
         last, held = parts[-1]
-        if clause.joint == "list" and not finding and _is_open(held) and not has_verb(clause.text):
+        if clause.joint == "list" and not finding and _is_open(held) and not _has_own_subject(clause):
             text = f"{last.text}{' ' * clause.joint_words[:1].isalpha()}{clause.joint_words}{clause.text}"
             parts[-1] = replace(last, text=text, tokens=last.tokens + clause.tokens), held
         else:
             parts.append((clause, finding))
     return parts
+
+
+def _has_own_subject(clause: Clause) -> bool:
+    return has_verb(clause.text) and clause.tokens[0].tag not in ("word", "returns", "value", "holds")
 
 
 def _together(judgements: list[Judgement]) -> Judgement:

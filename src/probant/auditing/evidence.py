@@ -4,18 +4,20 @@ import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
-import msgspec
-
-from probant.auditing.narration import narration, retold
-from probant.checks.actions.files import File, Line, base_name
+from probant.auditing.blocks import code_blocks, labelled, output_passages
+from probant.auditing.narration import narration, results, retold
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import is_code
+from probant.checks.actions.files import File, Line, base_name, is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Proof, Record
 from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import OUTCOMES, SUBJECTS
 from probant.claims import Claim, Span
 from probant.decoding import well_formed
 from probant.messages import Language, Message
@@ -43,8 +45,8 @@ class StepSource(Source):
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
-        """Of the output alone: a search's pattern or a diff would pass the agent's words off as results."""
-        return cut_into_passages(self.text[: self.record.printed]) if self.chosen is None else self.chosen
+        """Of the output alone: a diff would pass the agent's words off as results."""
+        return output_passages(self.record) if self.chosen is None else self.chosen
 
     def locate(self, span: Span) -> Message:
         return self.record.location
@@ -58,18 +60,34 @@ class FileSource(Source):
     numbers: list[int] = field(repr=False)
     lines: dict[int, Line] = field(repr=False)
     chosen: tuple[Passage, ...] | None = None
+    is_hidden: Callable[[str], bool] | None = None
+    """Tells the lines that are left out."""
+    by_line: bool = False
+    unlike: "FileSource | None" = None
+    """Another version, whose passages are left out."""
+    like: "FileSource | None" = None
+    """Another version, whose passages alone are kept."""
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
         """A line of code does not say which file it is in."""
         if self.chosen is not None:
             return self.chosen
-        path = PurePath(self.file.path)
-        name = path.name if self.id == self.file.path else Message("narration.was", path=path.name).say("en")
-        return [
-            msgspec.structs.replace(passage, text=f"{name}: {passage.text}") if passage.kind == "line" else passage
-            for passage in cut_into_passages(self.text, path.suffix.lower())
-        ]
+        other = self.like or self.unlike
+        theirs = {passage.text for passage in other.unlabelled} if other else set()
+        kept = (passage for passage in self.unlabelled if (passage.text in theirs) == bool(self.like))
+        name = base_name(self.file.path)
+        return labelled(kept, name if self.id == self.file.path else Message("narration.was", path=name).say("en"))
+
+    @cached_property
+    def unlabelled(self) -> list[Passage]:
+        """Code comes in blocks. Settings come a line at a time, since the next may be a secret."""
+        passages = cut_into_passages(self.text, PurePath(self.file.path).suffix.lower())
+        if hides := self.is_hidden:
+            around = (self.text[slice(*_lines_around(self.text, passage.span))].splitlines() for passage in passages)
+            passages = [passage for passage, lines in zip(passages, around, strict=True) if not any(map(hides, lines))]
+        is_gathered = is_code(self.file.path) and not self.by_line and all(p.kind == "line" for p in passages)
+        return list(code_blocks(passages, self.text)) if is_gathered else passages
 
     def line_span(self, first: int, last: int) -> Span | None:
         start, end = bisect_left(self.numbers, first), bisect_right(self.numbers, last)
@@ -123,48 +141,59 @@ class Evidence:
 
     @cached_property
     def results(self) -> list[Source]:
-        """All that the tools returned, each thing once, without the notes and comments that the agent wrote."""
-        files = [self._unauthored(source) for source in self.files]
-        return [*files, *(s for r, s in self.steps.items() if r.printed and not r.shows_files)]
+        """All that the tools returned, each thing once."""
+        return [*self._unauthored_files, *(s for r, s in self.steps.items() if r.printed and not r.shows_files)]
 
-    def admissible(self, runs: Runs, past: bool, finding: Finding | None, claim: Claim) -> Library:
-        """For a claim about the `past`, files as they were and every step; else what still holds.
+    def admissible(self, runs: Runs, claim: Claim, clauses: Sequence[Clause], finding: Finding | None) -> Library:
+        """For a claim about the past, files as they were and every step; else what still holds.
 
         A reviewer reads what the runs and edits come to in plain sentences, in the statement's language.
         """
-        lang: Language = "fr" if french_lead(re.sub("`.*?`", "", claim.statement)) > 0 else "en"
-        told = narration(runs, past, claim.statement) if finding is None else retold(finding, self.history)
-        sentences: dict[Record, list[Passage]] = defaultdict(list)
-        for proof, message in told:
-            sentences[proof.record].append(Passage(proof.span, message.say(lang)))
+        past = any(clause.looks_back for clause in clauses) and not any(clause.has("now") for clause in clauses)
+        sentences = self._sentences(runs, past, claim.statement, clauses, finding)
         outdated = set() if past else runs.outdated_records
-        sources = [source for source in self.results if getattr(source, "record", None) not in outdated]
-        sources += self.earlier if past else ()
-        # What the agent wrote shows what a file says, for a claim about that file, and not that it is true.
-        subject = f"{claim.statement} {claim.text.lstrip('`*[ ').partition(' ')[0]}"
-        named = {source.id: source for source in self.files if _short_name(source.id) in subject}
-        sources = [named.get(source.id, source) for source in sources]
+        steps = [s for s in self.results if isinstance(s, StepSource) and s.record not in outdated]
+        files = list(self._versions(claim, past, past and all(c.has("before", "earlier") for c in clauses)))
         if edited := {edit.path for edit in self.history.lasting_edits if finding and edit.record in sentences}:
-            sources = [s for s in sources if not isinstance(s, FileSource) or s.file.path in edited or s.id in named]
+            files = [s for s in files if s.file.path in edited or _short_name(s.file.path) in claim.statement]
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
         # The user's request has all the words of a claim that it was carried out.
-        return Library([*narrated, *(self.prompts if finding is None else ()), *sources])
+        return Library([*narrated, *(self.prompts if finding is None else ()), *files, *steps])
+
+    def _sentences(
+        self, runs: Runs, past: bool, statement: str, clauses: Sequence[Clause], finding: Finding | None
+    ) -> dict[Record, list[Passage]]:
+        lang: Language = "fr" if french_lead(re.sub("`.*?`", "", statement)) > 0 else "en"
+        told = [*retold(finding, self.history)] if finding else [*narration(runs, past, statement)]
+        is_of_code = any(c.has("name", "path", "quote", "commit") or re.search(r"\bcode\b", c.text) for c in clauses)
+        if not finding and (any(clause.has(*SUBJECTS, *OUTCOMES, "ran") for clause in clauses) or not is_of_code):
+            told[:0] = results(runs, past)
+        sentences: dict[Record, list[Passage]] = defaultdict(list)
+        for proof, message in told:
+            sentences[proof.record].append(Passage(proof.span, message.say(lang)))
+        return sentences
+
+    def _versions(self, claim: Claim, past: bool, is_dated: bool) -> Iterator[FileSource]:
+        """Each file as it is, and for the `past` what it has lost. A claim that `is_dated` sees none of its gains."""
+        # What the agent wrote shows what a file says, for a claim about that file, and not that it is true.
+        subject = f"{claim.statement} {claim.text.lstrip('`*[ ').partition(' ')[0]}"
+        earlier = {source.file: source for source in self.earlier if past}
+        for whole, unauthored in zip(self.files, self._unauthored_files, strict=True):
+            now, then = whole if _short_name(whole.id) in subject else unauthored, earlier.get(whole.file)
+            if cited := [citation for citation in claim.citations if is_named(whole.id, citation.source)]:
+                yield replace(then if then and is_dated else now, by_line=any(citation.lines for citation in cited))
+            elif then:
+                yield from (replace(then, unlike=now), replace(now, like=then) if is_dated else now)
+            else:
+                yield now
 
     @cached_property
-    def _written_in(self) -> set[str]:
-        """The files that may hold the agent's own words."""
-        return {edit.path for edit in self.history.edits if not edit.added or any(map(self.history.is_own, edit.added))}
-
-    def _unauthored(self, source: FileSource) -> FileSource:
+    def _unauthored_files(self) -> list[FileSource]:
+        """Without the notes and comments that the agent wrote."""
         own = self.history.is_own
-        if source.file.path not in self._written_in or not any(map(own, source.text.splitlines())):
-            return source
-        lines = (
-            source.text[slice(*_lines_around(source.text, passage.span))].splitlines() for passage in source.passages
-        )
-        kept = (passage for passage, around in zip(source.passages, lines, strict=True) if not any(map(own, around)))
-        return replace(source, chosen=tuple(kept))
+        written = {edit.path for edit in self.history.edits if not edit.added or any(map(own, edit.added))}
+        return [replace(source, is_hidden=own) if source.id in written else source for source in self.files]
 
     def file_source(self, file: File, past: bool) -> FileSource:
         """The file as it is, or as it was before its first edit."""

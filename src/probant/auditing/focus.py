@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from probant.auditing.blocks import labelled, on_one_line
 from probant.auditing.evidence import Evidence, FileSource, StepSource
 from probant.checks.actions.behaviour import code_meant
 from probant.checks.actions.clauses import Clause
@@ -89,5 +90,4 @@ def _passages(found: Definition, source: FileSource, label: str, history: Histor
     for part in filter(None, parts):
         if span := source.line_span(part[0][0], part[-1][0]):
             lines = [text for _, text in part] if part is parts[0] else [parts[0][0][1], "…", *(t for _, t in part)]
-            code = " ".join(text if text.endswith((":", ";", "{", "}", "(", ",")) else f"{text} ;" for text in lines)
-            yield Passage(span, f"{label}: {code}", "line")
+            yield from labelled([Passage(span, on_one_line(lines), "line")], label)

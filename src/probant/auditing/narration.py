@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from probant.auditing.retellings import MOST_SEARCHED, MOST_TOLD, Sentence, git_sentences, setbacks, tests_held
 from probant.checks.actions.code import is_prose
 from probant.checks.actions.definitions import definitions
 from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, VIEWERS, inline_code
@@ -14,37 +15,40 @@ from probant.checks.actions.timeline import Runs
 from probant.messages import Message
 from probant.sources.retrieval import terms
 
-Sentence = tuple[Proof, Message]
-
-_MOST_TOLD = 20
-_MOST_SEARCHED = 200
 _LONGEST_CODE = 400
 _CALL = re.compile(r"(\w+)\([^()]{0,80}\)")
 _TELL_NOTHING = (SPEAKERS | SEARCHERS | VIEWERS | SILENT) - {"mkdir"}
 
 
 def narration(runs: Runs, past: bool, statement: str) -> Iterator[Sentence]:
-    """Each kind of check as it stands, or as it went if the claim is about the `past`; the latest edits; commands."""
+    """The latest edits, commands and setbacks."""
+    for edit in runs.history.lasting_edits[-MOST_TOLD:]:
+        yield from _edit(edit)
+    yield from _commands(runs.history, set(terms(statement)))
+    yield from _trials(runs, past)
+    yield from git_sentences(runs.history)
+    yield from setbacks(runs.history)
+    yield from tests_held(runs.history, statement)
+
+
+def results(runs: Runs, past: bool) -> Iterator[Sentence]:
+    """Each kind of check as it stands, or as it went if the claim is about the `past`."""
     for check in UNKNOWN:
         what, found = Message(f"action.{check}"), runs.of(check)
         found = [run for run in found if run.runner.check == check or not (run.selection or check == "types")]
-        for run in found[-_MOST_TOLD:] if past else found[-1:]:
+        for run in found[-MOST_TOLD:] if past else found[-1:]:
             is_told = run.status in ("passed", "failed")
             if not runs.is_current(run) or not is_told:
                 code = "earlier" if past and is_told else "unknown"
             else:
                 code = "part" if run.selection else run.status
             yield run.proofs[0], Message(f"narration.{code}", what=what, command=run.label, result=run.result)
-    for edit in runs.history.lasting_edits[-_MOST_TOLD:]:
-        yield from _edit(edit)
-    yield from _commands(runs.history, set(terms(statement)))
-    yield from _trials(runs, past)
 
 
 def _trials(runs: Runs, past: bool) -> Iterator[Sentence]:
     """What a one-line script printed, with the call to the project's code that it made."""
     history = runs.history
-    for record in history.opaque_records[-_MOST_TOLD:]:
+    for record in history.opaque_records[-MOST_TOLD:]:
         printed = record.output[: record.printed].strip()
         if printed and "\n" not in printed and not record.failed and (past or record not in runs.outdated_records):
             code = " ".join(map(inline_code, record.calls))
@@ -58,11 +62,12 @@ def _trials(runs: Runs, past: bool) -> Iterator[Sentence]:
 
 def _commands(history: History, wanted: set[str]) -> Iterator[Sentence]:
     """Those that share a word with the statement: `git tag v2` and `chmod +x` leave nothing else."""
-    for record in history.records[-_MOST_SEARCHED:]:
-        for order, call in enumerate(record.calls[:_MOST_TOLD]):
+    for record in history.records[-MOST_SEARCHED:]:
+        for order, call in enumerate(record.calls[:MOST_TOLD]):
             is_speech = call.program in _TELL_NOTHING or any(" " in word for word in call.words)
             if not is_speech and not runners_called(call) and wanted & {*terms(call.line)} and record.succeeded(order):
-                yield record.proof(), Message("narration.command", command=short_label(call.line))
+                code = "command" if record.printed or call.target else "silent"
+                yield record.proof(), Message(f"narration.{code}", command=short_label(call.line))
 
 
 def retold(finding: Finding, history: History) -> Iterator[Sentence]:
@@ -80,5 +85,5 @@ def _edit(edit: Edit) -> Iterator[Sentence]:
     if edit.path:
         yield edit.proof, Message(f"narration.{'created' if edit.maybe_new else edit.kind}", path=edit.path)
     for name, side in (("removed", edit.removed), ("added", edit.added)):
-        if lines := " ; ".join(line.strip(" \t;") for line in side[:_MOST_TOLD] if not is_prose(edit.path, line)):
+        if lines := " ; ".join(line.strip(" \t;") for line in side[:MOST_TOLD] if not is_prose(edit.path, line)):
             yield edit.proof, Message(f"narration.{name}", path=edit.path, lines=lines[:_LONGEST_CODE])

@@ -37,8 +37,9 @@ def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
             edits[start, end] = spellings.get(sighting, edits.get((start, end), excerpt.text[start:end])) + notes
         text = _edited(excerpt.text, edits)
         # The sentences of one long JSON value need their key only once.
-        key = text.partition(": ")[0] if excerpt.passage.kind == "fields" and len(excerpt.passage.cells) == 1 else None
-        lines.append(text.removeprefix(f"{key}: ") if key and key == last_key else text)
+        is_value = excerpt.passage.kind == "fields" and len(excerpt.passage.cells) == 1
+        key = f"{text.partition(': ')[0]}: " if is_value else excerpt.passage.label
+        lines.append(text.removeprefix(key) if key == last_key else text)
         last_key = key
     return " ".join(line if line.endswith((".", "!", "?", ":", ";", '"', "»", "”")) else f"{line} ;" for line in lines)
 

@@ -19,3 +19,5 @@ class Passage(Struct, frozen=True):
     """For a row or JSON fields, each (header, value)."""
     group: int = 0
     """Shared by the passages of one paragraph, table, JSON array or block of lines."""
+    label: str = ""
+    """The start of `text` that only names its file or command, and need not be read twice."""

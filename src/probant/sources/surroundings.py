@@ -28,9 +28,9 @@ def is_header(passages: Sequence[Passage], position: int) -> bool:
 
 def is_disabled_code(passage: Passage) -> bool:
     """`# TIMEOUT = 600` has all the words of a claim about the time-out, and sets nothing."""
-    return passage.kind == "line" and _DISABLED_CODE.match(passage.text) is not None
+    return passage.kind == "line" and _DISABLED_CODE.match(passage.text, len(passage.label)) is not None
 
 
 def is_logged(passage: Passage) -> bool:
     """A line of a log, which a later line may undo."""
-    return passage.kind == "line" and _LOGGED.match(passage.text) is not None
+    return passage.kind == "line" and _LOGGED.match(passage.text, len(passage.label)) is not None

@@ -42,10 +42,13 @@ def base_name(path: str) -> str:
 
 def tests_defined(edit: "Edit") -> list[str]:
     """The names of the tests that an edit adds."""
-    added, removed = (
-        [m[m.lastindex or 0] for m in _TEST.finditer("\n".join(side))] for side in (edit.added, edit.removed)
-    )
+    added, removed = (tests_in("\n".join(side)) for side in (edit.added, edit.removed))
     return [name for name in added if name not in removed]
+
+
+def tests_in(code: str) -> list[str]:
+    """The names of the tests that it defines."""
+    return [found[found.lastindex or 0] for found in _TEST.finditer(code)]
 
 
 def is_of_tests(edit: "Edit") -> bool:
