@@ -49,9 +49,9 @@ class Session:
         numbered = "\n".join(f"{number}\t{line}" for number, line in enumerate(text.split("\n"), 1))
         return self.call("Read", file_path=f"{WORKSPACE}/{read}").result(numbered)
 
-    def edit(self, edit, old, new):
+    def edit(self, edit, old, new, out="", code=0):
         self.call("Edit", file_path=f"{WORKSPACE}/{edit}", old_string=old, new_string=new)
-        return self.result(f"The file {WORKSPACE}/{edit} has been updated successfully.")
+        return self.result(out or f"The file {WORKSPACE}/{edit} has been updated successfully.", bool(code))
 
     def write(self, write, text):
         self.call("Write", file_path=f"{WORKSPACE}/{write}", content=text)

@@ -11,6 +11,8 @@ from probant.sources.source import Source
 from probant.words import stems
 
 _WHOLE = re.compile(r"100(?:\.0+)? ?%")
+_BRAND_OR_UNIT = re.compile(r"[A-Z][A-Za-z]+|k[A-Z]\w?|[a-z]{1,2}/[a-z]")
+"""Such as PostgreSQL, MiB or km/h, which code and output spell otherwise."""
 _HASH = 7
 _ROOT = 5
 _LEAST_NUMBER = 10
@@ -23,6 +25,9 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
     if re.search(r"100\s?%", clause.text) and clause.has("word") and not any(map(_WHOLE.search, texts)):
         return Token("figure", "100%")
     for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
+        is_in_prose = token.tag == "name" and f"`{token.text}`" not in clause.text and not clause.has("passes", "ran")
+        if is_in_prose and _BRAND_OR_UNIT.fullmatch(token.text):
+            continue
         is_command = token.tag == "name" and clause.has("passes") and re.fullmatch(r"\w+(?: [\w-]+)+", token.text)
         spellings = [token.text] if is_command else _spellings(token)
         fits = holds if token.tag == "name" else _begins
@@ -43,7 +48,7 @@ def _unwitnessed(texts: list[str], clause: Clause, statement: str) -> Token | No
     is_seen = clause.has("passes", "ran") and not clause.has("not", "fails")
     is_clear = clause.has("not") and not clause.has("me") and WITNESSED.search(clause.text)
     words = [token for token in clause.all("word") if len(token.text) > 3 and not WITNESSED.fullmatch(token.text)]
-    words += clause.all("elsewhere")
+    words = clause.all("elsewhere") or words
     is_anchored = clause.has("name", "path", "quote", "general", "opinion", *SUBJECTS)
     if not words or is_anchored or not (is_measured or is_seen or is_clear):
         return None

@@ -76,7 +76,7 @@ class FileSource(Source):
         other = self.like or self.unlike
         theirs = {passage.text for passage in other.unlabelled} if other else set()
         kept = (passage for passage in self.unlabelled if (passage.text in theirs) == bool(self.like))
-        name = base_name(self.file.path)
+        name = self.file.path if self.by_line else base_name(self.file.path)
         return labelled(kept, name if self.id == self.file.path else Message("narration.was", path=name).say("en"))
 
     @cached_property
@@ -166,8 +166,7 @@ class Evidence:
     ) -> dict[Record, list[Passage]]:
         lang: Language = "fr" if french_lead(re.sub("`.*?`", "", statement)) > 0 else "en"
         told = [*retold(finding, self.history)] if finding else [*narration(runs, past, statement)]
-        is_of_code = any(c.has("name", "path", "quote", "commit") or re.search(r"\bcode\b", c.text) for c in clauses)
-        if not finding and (any(clause.has(*SUBJECTS, *OUTCOMES, "ran") for clause in clauses) or not is_of_code):
+        if not finding and any(clause.has(*SUBJECTS, *OUTCOMES, "ran") for clause in clauses):
             told[:0] = results(runs, past)
         sentences: dict[Record, list[Passage]] = defaultdict(list)
         for proof, message in told:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from probant.auditing.blocks import on_one_line
 from probant.auditing.retellings import MOST_SEARCHED, MOST_TOLD, Sentence, git_sentences, setbacks, tests_held
 from probant.checks.actions.code import is_prose
 from probant.checks.actions.definitions import definitions
@@ -82,8 +83,13 @@ def retold(finding: Finding, history: History) -> Iterator[Sentence]:
 
 def _edit(edit: Edit) -> Iterator[Sentence]:
     """Comments and notes are left out: they are the agent's own words."""
-    if edit.path:
-        yield edit.proof, Message(f"narration.{'created' if edit.maybe_new else edit.kind}", path=edit.path)
-    for name, side in (("removed", edit.removed), ("added", edit.added)):
-        if lines := " ; ".join(line.strip(" \t;") for line in side[:MOST_TOLD] if not is_prose(edit.path, line)):
+    sides = {
+        name: on_one_line(line.strip() for line in side[:MOST_TOLD] if line.strip() and not is_prose(edit.path, line))
+        for name, side in (("removed", edit.removed), ("added", edit.added))
+    }
+    kind = "created" if edit.maybe_new else edit.kind
+    if edit.path and not (kind == "edited" and any(sides.values())):
+        yield edit.proof, Message(f"narration.{kind}", path=edit.path)
+    for name, lines in sides.items():
+        if lines:
             yield edit.proof, Message(f"narration.{name}", path=edit.path, lines=lines[:_LONGEST_CODE])

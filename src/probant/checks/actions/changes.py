@@ -10,6 +10,7 @@ from probant.checks.actions.definitions import definitions
 from probant.checks.actions.descriptions import check_description, needed_sign
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import EDITS, Token
@@ -21,6 +22,8 @@ _INSIDE = re.compile(r"(?i)in|into|to|from|at|under|dans|de|du|d['’]|[aà]|au"
 _FAILED_EDIT = re.compile(
     r"(?i)\b(?:edit|update|patch|modification|mise à jour)\b.{1,100} (?:failed|did(?: not|n.t) apply|a échoué)\W*$"
 )
+_ONLY_CHECKS = re.compile(r"\S+ \w*(?:check|test|build|lint)s?(?: --(?:strict|quiet|verbose))*(?: 2>&1)?")
+"""Such a command names the files that it reads, and writes no source."""
 _KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
 
@@ -30,11 +33,7 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     if clause.verb not in EDITS:
         return None
     verb = clause.all(clause.verb)[0]
-    if (
-        verb.tag == "untouched"
-        or "no" in verb.text.split()
-        or any(t.tag == "not" for t in clause.tokens[: clause.tokens.index(verb)])
-    ):
+    if verb.tag == "untouched" or clause.denies(verb):
         return _left_alone(clause, history, mentioned)
     targets = [token for token in clause.all("path") if _is_target(token, clause, history)]
     if not targets and not (clause.has("me", "been") or next(t for t in clause.tokens if t.tag != "filler") is verb):
@@ -152,7 +151,7 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
     """No edit that is known bears the claim out."""
     path = token.text if token else ""
     unknown = [edit.record for edit in history.edits if edit.stands and (not edit.path or "*" in edit.path)]
-    scripts = history.opaque_records
+    scripts = (record for record in history.opaque_records if not _ONLY_CHECKS.fullmatch(record.command))
     naming = [record for record in scripts if path and base_name(path) in f"{record.command}\n{record.step.output}"]
     is_ours = (
         clause.has("me")
@@ -184,7 +183,8 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
 
 
 def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
-    if clause.verb in ("edit", "untouched") and clause.has("name") and not clause.has("word", "path"):
+    is_name_alone = clause.has("name") and not clause.has("path") and all(map(NAMING.fullmatch, clause.texts("word")))
+    if clause.verb in ("edit", "untouched") and is_name_alone:
         return _names_left_alone(clause.texts("name"), history)
     signs = [needed_sign(word) for word in clause.texts("word")]
     if signs and all(signs) and not clause.has("name", "path"):

@@ -43,6 +43,11 @@ _PROGRESS = re.compile(
 _THE_FAULTS = re.compile(
     r"(?i)(?:the|both|l[ea]s?) (?:\S+ ){0,3}(?:errors?|erreurs?|failures?|échecs?|failing)\b.{0,40}"
 )
+_IS_IN_GIT = re.compile(
+    r"(?i)\b(?:is|are|est|sont) (?:\w+ )?(?:pushed|committed|pouss[ée]+s?|committ?[ée]+s?) "
+    r"(?:to|on|as|sur|sous|vers) (?:the |la )?`?(?:origin|main|master|remote|branch|[0-9a-f]{7})"
+)
+_LIKEWISE = re.compile(r"(?i)(?:as|so) (?:do|does|did|is|are) |(?:tout comme|de même que) ")
 _LONGEST = 2000
 
 
@@ -96,11 +101,26 @@ class Clause:
             if token.tag in VERBS:
                 before = {earlier.tag for earlier in self.tokens[:index]}
                 is_passive = bool(before & {"been", "now"}) or not (has_verb(self.text) and self.tokens[index + 1 :])
+                is_passive |= token.tag in ("commit", "push") and bool(_IS_IN_GIT.search(self.text))
                 is_ours = "me" in before or is_passive or not before & {"word", "name", "general"}
-                is_adjective = token.tag in EDITS and self.has(*OUTCOMES) and "me" not in before and bool(before)
-                if is_ours and not (is_adjective and self.has(*SUBJECTS) and "been" not in before):
+                if is_ours and not (token.tag in EDITS and "me" not in before and self._only_describes(index)):
                     return token.tag
         return ""
+
+    def denies(self, verb: Token) -> bool:
+        """As "I did not push" and "I pushed nothing" do."""
+        index = self.tokens.index(verb)
+        is_of_nothing = any(token.text.lower() in ("no", "nothing") for token in self.tokens[index + 1 : index + 2])
+        return is_of_nothing or "no" in verb.text.split() or any(token.tag == "not" for token in self.tokens[:index])
+
+    def _only_describes(self, index: int) -> bool:
+        """Whether that participle tells which thing or time is meant, as in "ruff passes on the edited files"."""
+        before, after = self.tokens[:index], self.tokens[index + 1 : index + 2]
+        tags = {token.tag for token in before}
+        if self.has(*OUTCOMES) and self.has(*SUBJECTS) and before:
+            return "been" not in tags or any(token.text.lower() in ("before", "after", "until") for token in before)
+        is_before_noun = before and before[-1].text.lower() == "the" and after and after[0].tag == "files"
+        return bool(is_before_noun) or (bool(before) and before[0].tag == "tool" and before[-1].tag == "files")
 
 
 def read_clauses(claim: Claim) -> list[Clause]:
@@ -276,6 +296,10 @@ def _complete(clause: Clause, before: Clause | None, context: str) -> None:
         before.tokens = [t._replace(tag="figure") if t.tag == "number" else t for t in before.tokens]
         before.tokens.append(Token("other", ""))
         clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)
+    elif before.has("passes") and not before.verb and tags == {"elsewhere"}:
+        clause.tokens = before.all(*SUBJECTS, "not", "passes") + clause.tokens
+    elif before.has("passes") and not before.verb and _LIKEWISE.match(clause.text) and not clause.has(*OUTCOMES):
+        clause.tokens += before.all("not", "passes")
     elif is_listed and before.verb == "fix" and _THE_FAULTS.fullmatch(clause.text) and not clause.verb:
         clause.tokens = before.all("me", "not", "fix") + clause.tokens
     elif needs_subject or (is_count and before.has(*SUBJECTS) and not before.has("builds", "build")):

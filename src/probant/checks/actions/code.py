@@ -51,7 +51,8 @@ def occurrences(text: str, words: str) -> int:
         return 0
     pattern = r"\s*".join("['\"`]" if piece in "'\"" else re.escape(piece) for piece in pieces)
     start = r"(?<![\w.])" if words[0].isdigit() else r"(?<!\w)" * words[0].isalnum()
-    end = r"(?!\w|\.\d)" * words[-1].isalnum()
+    unit = "(?:[kKMG]i?[Bb]?|m?s|m|h|px)?" * words.isdigit()
+    end = rf"{unit}(?!\w|\.\d)" * words[-1].isalnum()
     if not words.strip("<>=!"):
         start, end = r"(?<![-<>=!])", r"(?![<>=])"
     return len(re.findall(start + pattern + end, text))

@@ -8,6 +8,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import ended
 from probant.checks.actions.files import is_of_tests
 from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import HARMLESS
 from probant.checks.actions.records import Finding, Record
 from probant.checks.actions.tokens import DEEDS, Token
 from probant.messages import Message
@@ -82,7 +83,7 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         if re.match(rf"(?:{deed.command})(?: |$)", c.line[:500]) and "--dry-run" not in c.words
     ]
     done = [(record, order) for record, order in tries if _went_well(deed, record, order) is not False]
-    is_denied = token.tag == "uncommitted" or any(t.tag == "not" for t in clause.tokens[: clause.tokens.index(token)])
+    is_denied = token.tag == "uncommitted" or clause.denies(token)
     is_denied |= bool(_NOUN.fullmatch(token.text)) and clause.has("not") and not clause.has("fails", "errors")
     is_git = name in ("commit", "push", "pull")
     if not done:
@@ -149,7 +150,8 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
 
 def _not_installed(clause: Clause, history: History) -> Finding | None:
     """Holds if the shell said so, the last time that the program was called."""
-    names = [text.split()[0].lower() for text in clause.texts("tool", "name", "word") if text]
+    told = filter(None, clause.texts("tool", "name", "word"))
+    names = [text.split()[0].lower() for text in told if not HARMLESS.fullmatch(text)]
     for record in reversed(history.records):
         if program := next((call.program for call in record.calls if call.program in names), None):
             reason = Message("action.unstarted", command=program)
@@ -197,7 +199,7 @@ def _details(clause: Clause, records: list[Record], history: History | None) -> 
         )
         is_branch = token.tag in ("name", "word") and " -> " in text and token.text not in ("origin", "upstream")
         shown = text if is_branch or token.tag == "quote" else f"{around} {edited}"
-        if not all(part in shown or part == "origin" for part in parts):
+        if not all(part.lower() in shown.lower() or part == "origin" for part in parts):
             return Finding(
                 Verdict.UNSUPPORTED,
                 Message("action.not_shown", command=record.label, words=token.text),

@@ -25,6 +25,7 @@ _BEFORE_NOUN = re.compile(
     r"|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont"
 )
 _PLACE = re.compile(r"entry|entree|section")
+_DEFINED = re.compile(r"(?i)constante?|f[uo]nction|m[eé]thode?|classe?")
 _ROOT = 4
 
 
@@ -178,6 +179,9 @@ def _literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit], hi
     )
     if fits and is_first and not is_result and is_idle and _count(diff.added, text) == _count(diff.removed, text):
         return Finding(Verdict.UNCERTAIN, Message("action.not_in_change", words=text), [made[-1].proof])
+    is_said_new = is_first and clause.verb in ("add", "create") and any(_DEFINED.fullmatch(t.text) for t in before)
+    if fits and is_said_new and diff.known and is_used_only and definitions(text, history.unauthored_files):
+        return Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=text), [made[-1].proof])
     if fits:
         # A constant has no body: if it only stands near the change, it is not what changed.
         is_near = text.isupper() and is_first and clause.verb == "edit" and not holds(diff.changed, text)

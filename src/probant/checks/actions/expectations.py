@@ -12,6 +12,7 @@ _COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
 _EVERY = r"(?i)\b(?:all|every|tous)\b"
 _MISSING = re.compile(r"(?i)\b(?:not|pas|n.t) (?:\w+ )?(?:found|trouv|d[eé]tect|verif|vérif|check|confirm)")
 _FROM_TO = re.compile(r"(?i)\b(?:from|de) \w+ (?:\w+ ){0,2}(?:to|à) ")
+_NONE_AT_ALL = re.compile(r"(?i)no|without|sans|zero")
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
 
@@ -36,10 +37,11 @@ def expectation_of(clause: Clause) -> Expectation:
     number: Token | None = None
     negated, of_tests, last = False, False, ""
     tokens = clause.tokens
+    undone = ("ran", "tested", *["builds"] * (clause.has("me") and not clause.has("passes", "fails", "errors")))
     for index, token in enumerate(tokens):
         following = tokens[index + 1 : index + 4]
         is_passed_over = token.tag == "skipped" and clause.has("me") and not clause.has("word", "name", "number")
-        if token.tag == "untested" or is_passed_over or (negated and token.tag in ("ran", "tested")):
+        if token.tag == "untested" or is_passed_over or (negated and token.tag in undone):
             return Expectation("unrun")
         if token.tag == "number" and _counts_something_else(following):
             said.figures.append(str(token.numbers[0]))
@@ -53,6 +55,8 @@ def expectation_of(clause: Clause) -> Expectation:
             _note(said, last, None, True, clause)
         elif token.tag == "not":
             negated = True
+            if number and not last and clause.has("tests") and _NONE_AT_ALL.fullmatch(token.text):
+                said.counts["tests"], number = number.numbers[0], None
             if token.text.lower() in ("nothing", "rien") and not clause.has(
                 *OUTCOMES, "tests", "me", *["word"] * (not clause.has("tool"))
             ):
@@ -64,7 +68,7 @@ def expectation_of(clause: Clause) -> Expectation:
     # A tool that "reports no" such and such has passed, whatever it calls its findings.
     if negated and not (last or number) and clause.has("tool", "lint", "types") and WITNESSED.search(clause.text):
         said.outcome = None if clause.has("me", "been") or _MISSING.search(clause.text) else "passed"
-    if number and last and not of_tests and last not in said.counts:
+    if number and last and (not of_tests or last == "skipped") and last not in said.counts:
         said.outcome = None
         _note(said, last, number, False, clause)
     elif (

@@ -85,10 +85,14 @@ def _overcounted(clause: Clause, runs: Runs) -> Finding | None:
     """More tests or errors are said to be fixed than any run showed."""
     counts = [token.numbers[0] for token in clause.all("number")] + [2] * bool(re.search(r"(?i)\bboth\b", clause.text))
     if len(counts) == 1 and clause.has("errors") and not clause.has("tests"):
-        found = (run.summary.counts.get("errors", 0) for run in runs.all)
+        found = [run.summary.counts.get("errors", 0) for run in runs.all]
         is_shown = counts[0] <= max(found, default=0) or runs.history.knows(f"{counts[0]} fixed")
         result = as_success(clause, runs)
         if result and result.verdict is Verdict.SUPPORTED and not is_shown:
+            if 0 < sum(found) < counts[0] and not any(run.is_partial for run in runs.all):
+                run = runs.all[found.index(max(found))]
+                reason = Message("action.other_count", claimed=counts[0], command=run.label, result=run.result)
+                return Finding(Verdict.CONTRADICTED, reason, run.proofs)
             return replace(result, verdict=Verdict.UNCERTAIN, reason=Message("action.in_part", part=clause.text))
     failing = [run for run in runs.of("tests") if run.status == "failed"]
     if len(counts) != 1 or not clause.has("tests") or clause.has("word", "passes") or not failing:

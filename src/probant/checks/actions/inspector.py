@@ -93,7 +93,8 @@ class Inspector:
         if id(clause) not in self._checked:
             place_lines(clause, self.history)
             found = (leftovers.with_leftovers(f, clause, read) for f, read in self._attempts(clause) if f)
-            self._checked[id(clause)] = next(found, None)
+            first = next(found, None)
+            self._checked[id(clause)] = None if first and leftovers.is_misread(first, clause) else first
         return self._checked[id(clause)]
 
     def _attempts(self, clause: Clause) -> Iterator[tuple[Finding | None, set[str]]]:
@@ -107,7 +108,7 @@ class Inspector:
         else:
             read = {*EDITS}
         if size:
-            finding, read = worst([size, finding or size]), read | leftovers.OF_SIZES
+            finding, read = worst([size, finding or size]), read | leftovers.read_of_size(clause, size)
         yield finding, read
         if clause.verb in EDITS:
             return

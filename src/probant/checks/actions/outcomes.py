@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_prose
-from probant.checks.actions.commands import is_call_of
+from probant.checks.actions.commands import check_command, is_call_of
 from probant.checks.actions.expectations import Expectation, expectation_of
 from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, best, worst
@@ -18,7 +18,7 @@ from probant.checks.actions.runs import Run
 from probant.checks.actions.scope import OWN_CODE, Reading
 from probant.checks.actions.shell import invocations
 from probant.checks.actions.timeline import WITH_PLUGINS, Runs
-from probant.checks.actions.tokens import SUBJECTS, Token
+from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -28,9 +28,13 @@ CHECKS: dict[str, Check] = {
 }  # fmt: skip
 _TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
 _ALREADY = re.compile(r"(?i)already|pr[eé]-?exist|déjà")
-_AT_FIRST = re.compile(r"(?i)initial|at first|first (?:try|run)|(?:begin|start) with|the start|au d[ée](?:part|but)")
+_AT_FIRST = re.compile(r"(?i)initial|at first|first (?:try|run|attempt)|premier coup|(?:begin|start) with|the start|au d[ée](?:part|but)")
 _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
+_SIGNS: dict[Check, str] = {
+    "tests": r"(?i)\d tests? (?:passed|ok)",
+    "build": r"(?m)^\$ \S+ build\b|^(?:g?cc|g\+\+|clang\S*) ",
+}
 _MOST_RUNS = 50
 
 
@@ -60,10 +64,25 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     # In "ruff and 12 tests pass", the count is of the tests.
     has_tests = any(subject.check == "tests" for subject in subjects)
     plain = Expectation(said.outcome or ("passed" if "passed" in said.counts else None))
-    return worst(
+    findings = [
         _judge(Reading(clause, plain if has_tests and subject.check != "tests" else said, runs), subject)
         for subject in subjects
-    )
+    ]
+    # Beside a known check may stand any other command, as in "clippy and `cargo fmt --check` pass".
+    for token in clause.all("tool"):
+        if not _tool(token, runs, clause) and clause.has("passes", "ran") and not clause.has("not", "word"):
+            alone = Clause(clause.text, [token, *clause.all("passes", "ran", "me", *TIMES)])
+            findings += [replace(f, certain=False) for f in [check_command(alone, runs.history)] if f]
+    if any(f.reason.code == "action.never_ran" for f in findings) and all(_is_in_script(s, runs) for s in subjects):
+        return None
+    return worst(findings)
+
+
+def _is_in_script(subject: _Subject, runs: Runs) -> bool:
+    """Whether an unknown script tells of that check on the final code, for a reviewer to read."""
+    sign = _SIGNS.get(subject.check) if isinstance(subject.name, Message) and not subject.runs else None
+    scripts = (r for r in runs.history.scripts[-_MOST_RUNS:] if not (r.failed or runs.history.is_outdated(r)))
+    return bool(sign) and any(re.search(sign or "", record.text[-3000:]) for record in scripts)
 
 
 def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:

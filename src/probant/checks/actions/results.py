@@ -9,7 +9,7 @@ from probant.checks.actions.lexicon import HARMLESS, WITNESSED
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runners import lines_like
 from probant.checks.actions.runs import TEST_FILE, Run
-from probant.checks.actions.scope import ROOT, Reading, is_part, misplaces_failure
+from probant.checks.actions.scope import ROOT, Reading, is_part, left_out, misplaces_failure
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -32,6 +32,8 @@ def result_of(reading: Reading, run: Run) -> Finding:
         return Finding(verdict, Message(f"action.{run.status}", command=run.label), run.proofs)
     if reading.clause.has("new") and not reading.names and said.outcome == "passed" and reading.runs.has_no_new_tests:
         return Finding(Verdict.UNSUPPORTED, Message("action.tests_added", count=0), run.proofs)
+    if said.outcome == "passed" and (beyond := left_out(reading, run)):
+        return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=beyond), run.proofs)
     is_skipped = reading.clause.has("skipped") and not reading.clause.has("not")
     is_named = (
         bool(reading.names and (said or is_skipped)) and run.runner.check == "tests" and not reading.is_aimed_at(run)
@@ -144,7 +146,8 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
     if not reading.runs.history.knows(base_name(name).rpartition("::")[2]):
         return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=name), run.proofs)
     if wants_failure:
-        if run.status == "failed" and (not run.named("failing") or not re.search(r"(?i)test|spec", name)):
+        is_place = name in reading.clause.texts("path") and re.search(rf"{re.escape(name)}:\d", run.output.output)
+        if run.status == "failed" and (is_place or not run.named("failing") or not re.search(r"(?i)test|spec", name)):
             return (
                 replace(_shows(Verdict.SUPPORTED, run), partial=True)
                 if name in run.output.output
@@ -225,6 +228,8 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
             # The line may be where a test begins, which a runner seldom prints.
             verdict = Verdict.UNCERTAIN if reading.runs.history.files_named(name) else Verdict.UNSUPPORTED
             return Finding(verdict, Message("action.not_shown", command=run.label, words=f"{name}:{line}"), run.proofs)
+    if run.status == "failed" and reading.said.counts == {"warnings": 0}:
+        return _shows(Verdict.UNCERTAIN, run)
     is_warned = run.runner.check != "tests" and (run.summary.counts.get("warnings") or _warnings(run))
     if is_warned and not reading.clause.has("warnings") and any(map(_SPOTLESS.match, reading.clause.texts("passes"))):
         return _shows(Verdict.UNCERTAIN, run)

@@ -7,12 +7,17 @@ from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.expectations import Expectation
-from probant.checks.actions.files import base_name, tests_defined
+from probant.checks.actions.files import base_name, is_named, tests_defined
 from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.runs import TEST_FILE, Run
 from probant.checks.actions.timeline import Runs
 
 OWN_CODE = re.compile(r"(?i)\b(?:in my|dans m(?:on|a|es)) (?:code|changes?|modif\w+)")
+_FOLDER = re.compile(r"(?:\./)?(?:src|lib|app|tests?|specs?|scripts|bin|cmd|pkg|internal)/?")
+_WHOLE_PROJECT = re.compile(
+    r"(?i)\b(?:(?:whole|entire|rest of the|across the) (?:repo\w*|project|code ?base)|everywhere|partout"
+    r"|(?:ensemble du|tout le|reste du) (?:dépôt|projet|code))"
+)
 ROOT = 5
 """How many letters of a word must match."""
 
@@ -66,6 +71,25 @@ class Reading:
 
     def is_covered_by(self, run: Run) -> bool:
         return not run.selection or self.is_aimed_at(run)
+
+
+def left_out(reading: Reading, run: Run) -> str:
+    """A part of the project that is said to pass, and that the run did not check. Empty if there is none."""
+    if run.runner.check == "tests":
+        untested = re.findall(r"(?m)^\? +\t?(\S+)\s+\[no test files\]", run.output.output)
+        is_of_some = reading.clause.has("tests") and not reading.clause.has("not")
+        return next((n for n in reading.names if is_of_some and any(p.endswith(f"/{n}") for p in untested)), "")
+    history = reading.runs.history
+    places = [word for word in run.call.operands if _FOLDER.fullmatch(word) or history.files_named(word)]
+    places += run.selection
+    if not places or run.runner.check == "build" or {".", "./", "./..."} & {*run.call.operands} or run.call.folder:
+        return ""
+    for name in reading.names:
+        paths = [file.path for file in history.files_named(name)] or [name] * bool(_FOLDER.fullmatch(name))
+        if paths and not any(is_named(path, place) or is_named(place, name) for path in paths for place in places):
+            return name
+    whole = _WHOLE_PROJECT.search(reading.clause.text)
+    return whole[0] if whole and run.selection else ""
 
 
 def misplaces_failure(reading: Reading, run: Run) -> bool:

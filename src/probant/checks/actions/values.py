@@ -44,8 +44,8 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
             if clause.has("path") and not any(f.holds(name) for f in files)
             else None
         )
-    if clause.has("before", "earlier"):
-        given = [item for item in given if item[1].past]
+    if clause.has("before", "earlier") and not (given := [item for item in given if item[1].past]):
+        return None
     is_only = len({found for found, _ in given}) == 1 and len({place.file for _, place in given}) == 1
     same = [item for item in given if _plain_value(item[0]) == _plain_value(value)]
     found, place = (same or given)[0]
@@ -55,7 +55,8 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
         is_plain = is_plain and (not same or value.endswith("ms") == bool(_MILLISECONDS.search(place.quote)))
     if same:
         return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
-    if re.search(rf", *['\"]?{re.escape(value)}['\"]?\)+$", found) and re.search("(?i)d[eé]faul?t", clause.text):
+    is_fallback = re.search(rf"(?:, *|:-)['\"]?{re.escape(value)}['\"]?[)}}\"]+$", found)
+    if is_fallback and re.search("(?i)d[eé]faul?t", clause.text):
         return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
     are_numbers = all(re.fullmatch(r"-?\d+(?:\.\d+)?", _plain_value(text)) for text in (found, value))
     is_literal = re.fullmatch(r"""-?[\d.]+|(["']).*\1|(?i:true|false)""", found)
