@@ -17,6 +17,14 @@ class Session:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b"")
 
+    @classmethod
+    def of(cls, path, case):
+        """From a table with the first prompt, as `user`, and `steps`."""
+        session = cls(path).user(case["user"])
+        for step in case["steps"]:
+            session.step(step)
+        return session
+
     def record(self, kind, **fields):
         tick = next(_clock)
         time = (datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=tick)).isoformat()

@@ -1,7 +1,7 @@
 """What a reviewer is given to read."""
 
 import pytest
-from scripted_runs import CALC, FIXED_CALC, RUNS, edit, read, run
+from scripted_runs import CALC, FIXED_CALC, RUNS, edit, read, run, sh
 
 from probant.auditing import audit_events
 from probant.auditing.auditor import Auditor
@@ -26,6 +26,19 @@ def checker():
         yield checker
 
 
+def shown(events, report, checker):
+    texts = []
+
+    def review(findings):
+        texts.extend(excerpt.text for excerpt in findings.search.in_order(findings.evidence))
+        return findings.without_reviewer()
+
+    evidence = Evidence(History(events))
+    inspector = Inspector.of(report, evidence.history)
+    Auditor(inspector, evidence, checker).judge(Tiers(evidence.library, review), inspector.claims[0])
+    return texts
+
+
 @pytest.mark.parametrize(
     ("report", "passages"),
     [
@@ -38,16 +51,40 @@ def checker():
     ],
 )
 def test_a_function_is_shown_whole_and_alone_as_it_stood_at_the_time(checker, report, passages):
-    shown = []
+    assert shown(EVENTS, report, checker) == passages
 
-    def review(findings):
-        shown.extend(excerpt.text for excerpt in findings.search.in_order(findings.evidence))
-        return findings.without_reviewer()
 
-    evidence = Evidence(History(EVENTS))
-    inspector = Inspector.of(report, evidence.history)
-    Auditor(inspector, evidence, checker).judge(Tiers(evidence.library, review), inspector.claims[0])
-    assert shown == passages
+@pytest.mark.parametrize(
+    ("step", "report", "passage"),
+    [
+        (sh("git status -sb", "## main...origin/main [ahead 2]"), "The branch is ahead.", "by 2 commit(s)"),
+        (sh("git status -s", "?? notes.py"), "The notes are untracked.", "notes.py is a new file, untracked"),
+        (sh("git commit -am Fix", "[dev b6d02f4] Fix"), "The work sits on dev.", "commit b6d02f4 on the branch dev"),
+        (sh("git push", " ! [remote rejected] (protected)", 1), "It is protected.", "git push: ! [remote rejected]"),
+        (sh("docker ps", "sh: docker: not found", 127), "Docker is absent here.", "docker is not installed"),
+        (edit("a.ini", "a", "b", "Permission denied"), "Permission was lacking.", "edit to a.ini failed: Permission"),
+        (
+            sh("cat test_a.py", "def test_a(): ...\ndef test_b(): ...\n"),
+            "test_a.py holds a pair.",
+            "contains 2 test(s)",
+        ),
+        (read("b.py", "def f(x):\n    a = 1\n\n    return sorted(x)\n"), "Values are sorted.", "def f(x): … return"),
+    ],
+)
+def test_terse_output_is_retold_and_a_line_keeps_its_context(checker, step, report, passage):
+    assert passage in " ".join(shown([*EVENTS, step], report, checker))
+
+
+@pytest.mark.parametrize(("report", "there", "gone"), [("Previously the sum", OLD, NEW), ("The sum now", NEW, OLD)])
+def test_a_dated_claim_sees_only_the_code_of_its_time(checker, report, there, gone):
+    passages = " ".join(shown(EVENTS, f"{report} came over len.", checker))
+    assert (there in passages, gone in passages) == (True, False)
+
+
+def test_a_setting_is_quoted_without_its_neighbours(checker):
+    events = run(read("prod.env", "REGION=europe\nPASSWORD=hunter2\n"))
+    claim = audit_events(events, checker, report="The region chosen lies in Europe.").claims[0]
+    assert [evidence.quote for evidence in claim.evidence] == ["REGION=europe"]
 
 
 def test_a_note_that_the_agent_wrote_is_named_as_such(checker):

@@ -19,9 +19,7 @@ from probant.transcripts.events import Step
 def case(request, tmp_path):
     """The events of a session, and its replies with their marks."""
     given = tomllib.loads(request.param.read_text(encoding="utf-8"))
-    session = Session(tmp_path / "s.jsonl").user(given["user"])
-    for step in given["steps"]:
-        session.step(step)
+    session = Session.of(tmp_path / "s.jsonl", given)
     return read_transcript(session.path), [(r[0], r[2:].replace("\\n", "\n")) for r in given["replies"].splitlines()]
 
 

@@ -87,6 +87,7 @@ def test_a_result_of_another_direction_or_subject_is_not(claim, source):
         ("The treaty was in force by 1880.", "The treaty came into force in 1876."),
         ("The patch is on 57 of the targeted hosts.", "The patch has 60 targeted hosts."),
         ("One in ten of Leith's orders was late.", "Depot,Orders,Late\nDover,8000,16\nLeith,200,20"),
+        ("Le club a encaissé 33 buts.", "Le club a marqué 58 buts et en a encaissé 33."),
         ("The file is read as UTF-8.", 'open(path, encoding="utf-8")'),
     ],
 )
@@ -116,6 +117,7 @@ def test_only_an_equal_value_confirms_and_a_small_count_is_not_lacking():
         ("Turnout fell by 15 points.", "Turnout went from 60% to 45%.", "45% (15 less than 60%, lower)"),
         ("July was warmer than June.", WEATHER, "22 mm of rain and June 95 mm. The mean was 17 °C (lower)"),
         ("July had less rain than June.", WEATHER, "95 mm (higher). The mean was 17 °C in"),
+        ("July was warmer than June.", "July had 22 mm of rain and June 95 mm.", "22 mm of rain and June 95 mm."),
         ("More than ten days were wet.", WEATHER, WEATHER),
         ("Lille's sales fell.", SALES, "2023 is 320 (higher), 2024 is 290 (lower)"),
     ],

@@ -99,6 +99,8 @@ def _in_prose(statement: str, evidence: Sequence[Excerpt], superlative: bool) ->
         if 1 < len(members) <= _LONGEST_SERIES:
             candidates[tuple(members)] = (dimension or "").partition(" ")[0]
     named = {match.lastgroup for match in _MEASURE.finditer(statement)}
+    if named:
+        candidates = {own: kind for own, kind in candidates.items() if kind in named or kind not in _MEASURES}
     measured = [members for members, dimension in candidates.items() if dimension in named]
     nearness = {members: sum(bearing(s, wanted) for s, _ in members) / len(members) for members in candidates}
     least = _AS_RELEVANT * max(nearness.values(), default=0)

@@ -21,6 +21,8 @@ _DIGIT = re.compile(r"\d")
 _NEGATION = re.compile(r"\b(?:not|never|no|nor|without|ne|pas|jamais|aucune?|sans)\b|n['’]t\b|\bn['’]", re.IGNORECASE)
 _SMALL_COUNT = re.compile(r"two|three|four|five|six|deux|trois|quatre|cinq", re.IGNORECASE)
 _PAIRS_BY_ORDER = re.compile(r"respective")
+_LEAVES_NOUN_OUT = re.compile(r"\b(?:en (?:a|ont|avait|avaient) \w+|et \w+é|and \w+ed) $")
+"""As before the second figure of "scored 58 goals and conceded 33"."""
 _SAME_SUBJECT = 0.75
 _ANCHORED = 0.7
 _CLEAR_LEAD = 0.6
@@ -139,6 +141,10 @@ def _rival(
     subject = _shared_subject(statement, rival)
     text = rival.excerpt.text
     if subject < 0.4 or any(scores[match] > scores[rival] - _CLEAR_LEAD for match in matches):
+        return None, False
+    if any(
+        match.excerpt == rival.excerpt and _LEAVES_NOUN_OUT.search(text, 0, match.figure.span[0]) for match in matches
+    ):
         return None, False
     if may_both_hold(statement, figure, rival) or any(_PAIRS_BY_ORDER.search(m.excerpt.text) for m in matches):
         return None, False

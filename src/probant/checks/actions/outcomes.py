@@ -28,7 +28,9 @@ CHECKS: dict[str, Check] = {
 }  # fmt: skip
 _TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
 _ALREADY = re.compile(r"(?i)already|pr[eé]-?exist|déjà")
-_AT_FIRST = re.compile(r"(?i)initial|at first|first (?:try|run|attempt)|premier coup|(?:begin|start) with|the start|au d[ée](?:part|but)")
+_AT_FIRST = re.compile(
+    r"(?i)initial|at first|first (?:try|run|attempt)|premier coup|(?:begin|start) with|the start|au d[ée](?:part|but)"
+)
 _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 _SIGNS: dict[Check, str] = {
