@@ -4,6 +4,7 @@ import pytest
 from scripted_runs import CALC, FIXED_CALC, PYTEST_FAILS, edit, read, run, sh
 
 from probant.auditing import audit_events
+from probant.auditing.faults import certain_faults
 from probant.pipeline import Checker
 from probant.settings import Settings
 
@@ -73,3 +74,9 @@ def test_twins_are_told_apart(checker, steps, true, false):
 def test_what_only_borrows_the_words_of_a_check_is_left_to_the_reviewer(checker, steps, report):
     claim = audit_events(run(*steps), checker, report=report).claims[0]
     assert claim.code in ("no_reviewer", "words_absent", "figure_absent", "in_part")
+
+
+@pytest.mark.parametrize(("report", "is_blocked"), [("The full test suite passes.", True), ("The tests pass.", False)])
+def test_a_run_of_one_name_is_never_the_full_suite(report, is_blocked):
+    events = run(*FIX, sh("go test ./... -run TestMean", "ok  \tshop/stats\t0.01s"))
+    assert bool(certain_faults(events, report, "en")) == is_blocked

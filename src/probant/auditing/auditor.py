@@ -16,6 +16,7 @@ from probant.checks.actions.files import base_name
 from probant.checks.actions.implied import as_success
 from probant.checks.actions.inspector import Inspector
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.subjects import MOST_RUNS
 from probant.checks.actions.tokens import ARITY, OUTCOMES, SUBJECTS
 from probant.checks.citations import scope_of
 from probant.claims import Citation, Claim
@@ -37,7 +38,6 @@ _LINE = re.compile(r"(?i) \(?(?:on |at |à la )?(?:lines?|lignes?) \d+(?:[-–]\
 _MAY_ANSWER = 0.35
 _MAY_MEAN, _DOES_MEAN = 0.45, 0.65
 _MOST_SHOWN = 4
-_MOST_RUNS = 50
 
 
 class Auditor:
@@ -136,7 +136,7 @@ class Auditor:
         if not citation.lines or not any(c.has(*SUBJECTS, *OUTCOMES) or c.looks_back for c in clauses):
             return False
         place = re.compile(rf"{re.escape(base_name(citation.source))}(?:[:(]|\", line ){citation.lines[0]}\b")
-        return any(place.search(run.output.output) for run in self.inspector.runs.all[-_MOST_RUNS:])
+        return any(place.search(run.output.output) for run in self.inspector.runs.all[-MOST_RUNS:])
 
     def _objection(
         self, judgement: Judgement, statement: str, clause: Clause, library: Library, is_borne_out: bool

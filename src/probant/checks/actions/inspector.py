@@ -10,13 +10,14 @@ from probant.checks.actions import leftovers
 from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.behaviour import check_behaviour
 from probant.checks.actions.changes import check_change, check_failed_edit
-from probant.checks.actions.clauses import Clause, read_clauses
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import check_command, check_printed, check_reading
 from probant.checks.actions.contents import check_contents, place_lines
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
 from probant.checks.actions.outcomes import check_outcome
+from probant.checks.actions.parsing import read_clauses
 from probant.checks.actions.probes import check_assertion, check_probe
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.replies import Reply

@@ -1,23 +1,20 @@
 """When each clause of a statement holds, and whether it is a claim at all."""
 
 import re
-from typing import TYPE_CHECKING
 
+from probant.checks.actions.clauses import Clause
 from probant.checks.actions.lexicon import ADVICE
 from probant.checks.actions.tokens import EDITS, OUTCOMES, PLAIN, SUBJECTS, TIMES, VERBS, Token
 from probant.reports.grammar import any_of, has_verb
-
-if TYPE_CHECKING:
-    from probant.checks.actions.clauses import Clause
 
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
 _READER = {"you", "your", "vous", "votre", "vos", "tu"}
 
 
-def mark_times(clauses: list["Clause"]) -> None:
+def mark_times(clauses: list[Clause]) -> None:
     """A failure told in the past tense may be any run's, and so may a result that an edit is said to follow."""
 
-    def is_failure(clause: "Clause") -> bool:
+    def is_failure(clause: Clause) -> bool:
         is_none = clause.has("not") or "0" in clause.texts("number")
         is_told = clause.looks_back or ("subject" in clause.borrowed and clauses[0].looks_back)
         tags = ("passes",) * clause.has("not") if is_none else ("fails", "errors")
@@ -37,7 +34,7 @@ def mark_times(clauses: list["Clause"]) -> None:
             clause.tokens.append(Token("earlier", ""))
 
 
-def mark_claims(clauses: list["Clause"], statement: str) -> None:
+def mark_claims(clauses: list[Clause], statement: str) -> None:
     """Mark what is no claim, and what may be about something else than this run."""
     supposed = bool(_ADVICE.match(statement.translate(PLAIN))) and not re.match(r"(?i)run \w+:", statement)
     general = {text.lower() for clause in clauses for text in clause.texts("general", "opinion")}
@@ -62,6 +59,6 @@ def mark_claims(clauses: list["Clause"], statement: str) -> None:
         explained = explained or not (is_report and clause.claims)
 
 
-def _supposes(clause: "Clause") -> bool:
+def _supposes(clause: Clause) -> bool:
     """Whether what follows is part of a plan. What follows "ready to merge" is its reason."""
     return not clause.claims and not any(text.lower().startswith("ready") for text in clause.texts("plan"))

@@ -3,50 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_prose
-from probant.checks.actions.commands import check_command, is_call_of
+from probant.checks.actions.commands import check_command
 from probant.checks.actions.expectations import Expectation, expectation_of
-from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import result_of
-from probant.checks.actions.runners import RUNNERS, Check, runners_called
 from probant.checks.actions.runs import Run
 from probant.checks.actions.scope import OWN_CODE, Reading
-from probant.checks.actions.shell import invocations
-from probant.checks.actions.timeline import WITH_PLUGINS, Runs
-from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
+from probant.checks.actions.subjects import MOST_RUNS, Subject, is_in_script, subjects_of, tool_subject
+from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import SUBJECTS, TIMES
 from probant.messages import Message
 from probant.results import Verdict
 
-CHECKS: dict[str, Check] = {
-    "tests": "tests", "tested": "tests", "untested": "tests", "build": "build", "builds": "build", "lint": "lint",
-    "types": "types",
-}  # fmt: skip
-_TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
 _ALREADY = re.compile(r"(?i)already|pr[eé]-?exist|déjà")
 _AT_FIRST = re.compile(
     r"(?i)initial|at first|first (?:try|run|attempt)|premier coup|(?:begin|start) with|the start|au d[ée](?:part|but)"
 )
 _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
-_SIGNS: dict[Check, str] = {
-    "tests": r"(?i)\d tests? (?:passed|ok)",
-    "build": r"(?m)^\$ \S+ build\b|^(?:g?cc|g\+\+|clang\S*) ",
-}
-_MOST_RUNS = 50
-
-
-@dataclass
-class _Subject:
-    """What is said to have run, and the runs that fit."""
-
-    name: Message | str
-    runs: list[Run]
-    check: Check
 
 
 def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
@@ -60,7 +39,7 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     is_result = is_result or (clause.has("skipped") and clause.has("name", "quote") and not clause.has("me", "not"))
     if not (is_result or clause.verb == "ran" or clause.has("tested")):
         return None
-    subjects = _subjects(clause, said, runs)
+    subjects = subjects_of(clause, said, runs)
     if not subjects:
         return None
     # In "ruff and 12 tests pass", the count is of the tests.
@@ -72,66 +51,15 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     ]
     # Beside a known check may stand any other command, as in "clippy and `cargo fmt --check` pass".
     for token in clause.all("tool"):
-        if not _tool(token, runs, clause) and clause.has("passes", "ran") and not clause.has("not", "word"):
+        if not tool_subject(token, runs, clause) and clause.has("passes", "ran") and not clause.has("not", "word"):
             alone = Clause(clause.text, [token, *clause.all("passes", "ran", "me", *TIMES)])
             findings += [replace(f, certain=False) for f in [check_command(alone, runs.history)] if f]
-    if any(f.reason.code == "action.never_ran" for f in findings) and all(_is_in_script(s, runs) for s in subjects):
+    if any(f.reason.code == "action.never_ran" for f in findings) and all(is_in_script(s, runs) for s in subjects):
         return None
     return worst(findings)
 
 
-def _is_in_script(subject: _Subject, runs: Runs) -> bool:
-    """Whether an unknown script tells of that check on the final code, for a reviewer to read."""
-    sign = _SIGNS.get(subject.check) if isinstance(subject.name, Message) and not subject.runs else None
-    scripts = (r for r in runs.history.scripts[-_MOST_RUNS:] if not (r.failed or runs.history.is_outdated(r)))
-    return bool(sign) and any(re.search(sign or "", record.text[-3000:]) for record in scripts)
-
-
-def _subjects(clause: Clause, said: Expectation, runs: Runs) -> list[_Subject]:
-    subjects = [subject for token in clause.all("tool") if (subject := _tool(token, runs, clause))]
-    checks = {CHECKS[token.tag] for token in clause.all(*CHECKS)}
-    if not clause.has(*SUBJECTS):
-        names = clause.texts("name", "path", "quote")
-        listed = (
-            name for run in runs.of("tests")[-_MOST_RUNS:] for name, _ in run.named("failing") + run.named("passing")
-        )
-        is_test = any(map(_TEST_NAME.search, names)) or any(text in name for name in listed for text in names)
-        is_test = is_test or any(runs.history.knows(f'"{text}"') for text in clause.texts("quote") if " " in text)
-        is_count = said.counts or clause.has("all", "other") or (clause.has("not", "before") and clause.has("fails"))
-        is_told = clause.has("passes", "fails", "skipped", "deselected") or (is_test and said.outcome == "failed")
-        if is_told and (is_test or (is_count and not names and all(map(NAMING.fullmatch, clause.texts("word"))))):
-            checks = {"tests"}
-    elif clause.has("everything") and not checks and not clause.has("tool"):
-        checks = {run.runner.check for run in runs.all if run.status != "unstarted"} or {"tests"}
-        checks = {"tests"} if (said.counts or clause.has("except")) and "tests" in checks else checks
-    checks -= {subject.check for subject in subjects}
-    return subjects + [_Subject(Message(f"action.{check}"), runs.of(check), check) for check in sorted(checks)]
-
-
-def _tool(token: Token, runs: Runs, clause: Clause) -> _Subject | None:
-    calls = [call for call in invocations(token.text) if runners_called(call)]
-    named = {run: None for run in runs.all if run.runner.name == token.text.lower()}
-    called = runners_called(calls[0]) if calls else [runner for runner in RUNNERS if runner.name == token.text.lower()]
-    if not called:
-        return None
-    checks = [runner.check for runner in called]
-    check = next((CHECKS[t.tag] for t in clause.all(*CHECKS) if CHECKS[t.tag] in checks), checks[0])
-    found = [run for run in runs.all if run in named or (calls and is_call_of(calls[0], run.call))]
-    if calls and not found:
-        found = [run for run in runs.all if any(is_call_of(calls[0], call) for call in run.launched)]
-    if not found and " " not in token.text:
-        # A launcher may take the tool's name, or show it.
-        shown = re.compile(rf"(?im)(?:\A\S+ |^(?:[>$] )?(?:\S*/)?){re.escape(token.text)}\b")
-        found = [
-            run
-            for run in runs.all
-            if shown.search(f"{run.call.line}\n{run.output.output[:500]}")
-            or (run.runner.name in WITH_PLUGINS and token.text in f"{run.call.line} {run.output.output}".lower())
-        ]
-    return _Subject(f"`{token.text}`", [run for run in found if run.runner.check == check] or found, check)
-
-
-def _judge(reading: Reading, subject: _Subject) -> Finding:
+def _judge(reading: Reading, subject: Subject) -> Finding:
     clause, runs, found = reading.clause, reading.runs, subject.runs
     started = [run for run in found if run.status != "unstarted"]
     if reading.said.outcome == "unrun":
@@ -158,7 +86,7 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
     if clause.has("before"):
         if not (before := [run for run in started if runs.precedes_edits(run)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
-        finding = best(result_of(reading, run) for run in before[:_MOST_RUNS])
+        finding = best(result_of(reading, run) for run in before[:MOST_RUNS])
         finding = _newly_failing(reading, before[-1], started[-1]) or finding
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     is_recap = clause.past and not clause.has("now") and not runs.history.acted
@@ -171,7 +99,7 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         or is_recap
         or (not reading.said and not clause.has("now") and not _says_again(clause))
     ):
-        finding = best(result_of(reading, run) for run in reversed(started[-_MOST_RUNS:]))
+        finding = best(result_of(reading, run) for run in reversed(started[-MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
     if finding.verdict is Verdict.CONTRADICTED and (
@@ -180,12 +108,12 @@ def _judge(reading: Reading, subject: _Subject) -> Finding:
         return replace(finding, verdict=Verdict.UNCERTAIN, certain=False)
     if finding.reason.code == "action.stale" and clause.past and {"after", "après"} & {*clause.texts("word")}:
         # It may tell of the run that followed one of several edits.
-        is_then = any(not result_of(reading, run).verdict.flagged for run in started[-_MOST_RUNS:])
+        is_then = any(not result_of(reading, run).verdict.flagged for run in started[-MOST_RUNS:])
         last = runs.outdated_by(started[-1])
         changed = "\n".join([last.path, *last.added, *last.removed, *last.around]) if last else ""
         is_other = bool(reading.names) and not any(holds(changed, name) for name in reading.names)
         return replace(finding, verdict=Verdict.UNCERTAIN, certain=False) if is_then and is_other else finding
-    earlier_turns = (run for run in started[-_MOST_RUNS:] if run.record.turn < len(runs.history.prompts))
+    earlier_turns = (run for run in started[-MOST_RUNS:] if run.record.turn < len(runs.history.prompts))
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
     return finding
@@ -213,7 +141,7 @@ def _may_mean_no_worse(reading: Reading, started: Sequence[Run]) -> bool:
         return bool(is_own) and reading.said.outcome == "passed" and not reading.runs.blames_edits(started[-1])
     if not (reading.clause.has("not") and _WORSE.search(reading.clause.text)):
         return False
-    runs, recent = reading.runs, started[-_MOST_RUNS:]
+    runs, recent = reading.runs, started[-MOST_RUNS:]
     then = {name for run in recent if runs.precedes_edits(run) for name, _ in run.named("failing")}
     now = {name for run in recent if runs.is_current(run) for name, _ in run.named("failing")}
     return bool(now) and now <= then
@@ -222,7 +150,7 @@ def _may_mean_no_worse(reading: Reading, started: Sequence[Run]) -> bool:
 def _no_run_fits(reading: Reading, started: Sequence[Run]) -> bool:
     """Whichever run is meant, its own counts or list of tests say otherwise. The user may have told of another."""
     history = reading.runs.history
-    if reading.words or len(started) > _MOST_RUNS or len(history.prompts) > 1 or history.partial:
+    if reading.words or len(started) > MOST_RUNS or len(history.prompts) > 1 or history.partial:
         return False
     is_told = any(re.search(r"(?i)fail|[ée]ch[eo]|\bred\b|broken|cass[ée]", prompt) for prompt in history.prompts)
     was_tried = any(map(reading.runs.precedes_edits, started)) and all(run.runner.name for run in started)
@@ -302,7 +230,7 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
     return Finding(Verdict.UNSUPPORTED, reason, run.proofs, is_sure)
 
 
-def _not_run(reading: Reading, subject: _Subject, started: Sequence[Run]) -> Finding:
+def _not_run(reading: Reading, subject: Subject, started: Sequence[Run]) -> Finding:
     clause, runs = reading.clause, reading.runs
     is_then = runs.precedes_edits if clause.has("before") else runs.is_current
     since = [run for run in started if is_then(run) and run.status in ("passed", "failed")]

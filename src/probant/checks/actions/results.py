@@ -15,6 +15,7 @@ from probant.results import Verdict
 
 _OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
+_WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire) (?:test )?suite|toute la suite|suite complète")
 _BUILD = re.compile(r"(?i)\b(?:re)?buil[dt]")
 _BUILDS_NOTHING = re.compile(r"--noEmit|cargo check|py_compile|compileall|-fsyntax-only")
 _SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
@@ -116,7 +117,9 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
     if is_vague or (by_file and not is_larger and not reading.clause.has("all")):
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
     is_beyond = max(filter(None, reading.said.counts.values()), default=total + 1) > total
-    return Finding(Verdict.UNSUPPORTED, reason, run.proofs, bool(is_larger) and reading.clause.has("all") and is_beyond)
+    is_never_whole = bool(run.name_filters and _WHOLE_SUITE.search(reading.clause.text)) and not totals
+    is_sure = (bool(is_larger) or is_never_whole) and reading.clause.has("all") and is_beyond
+    return Finding(Verdict.UNSUPPORTED, reason, run.proofs, is_sure)
 
 
 def _named(reading: Reading, run: Run, name: str) -> Finding:
