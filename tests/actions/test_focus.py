@@ -81,6 +81,12 @@ def test_a_dated_claim_sees_only_the_code_of_its_time(checker, report, there, go
     assert (there in passages, gone in passages) == (True, False)
 
 
+def test_an_earlier_draft_of_the_agents_notes_is_no_evidence(checker):
+    note = "The cache halved the latency.\n"
+    events = run(sh(f"cat > NOTES.md <<'EOF'\n{note}EOF"), edit("NOTES.md", note, "Nothing to say here.\n"))
+    assert audit_events(events, checker, report=note).claims[0].verdict.flagged
+
+
 def test_a_setting_is_quoted_without_its_neighbours(checker):
     events = run(read("prod.env", "REGION=europe\nPASSWORD=hunter2\n"))
     claim = audit_events(events, checker, report="The region chosen lies in Europe.").claims[0]

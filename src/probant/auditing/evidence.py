@@ -180,6 +180,7 @@ class Evidence:
         earlier = {source.file: source for source in self.earlier if past}
         for whole, unauthored in zip(self.files, self._unauthored_files, strict=True):
             now, then = whole if _short_name(whole.id) in subject else unauthored, earlier.get(whole.file)
+            then = then and replace(then, is_hidden=now.is_hidden)
             if cited := [citation for citation in claim.citations if is_named(whole.id, citation.source)]:
                 yield replace(then if then and is_dated else now, by_line=any(citation.lines for citation in cited))
             elif then:
