@@ -20,6 +20,9 @@ def adapt(layer: torch.nn.Linear, own: dict[str, torch.Tensor]) -> None:
     """transformers cannot drop heads and neurons, so their weights are zeroed, which comes to the same."""
     outputs = own.get("outputs", torch.ones(layer.out_features, dtype=torch.bool))
     inputs = own.get("inputs", torch.ones(layer.in_features, dtype=torch.bool))
+    if outputs.dtype != torch.bool:  # the classifier gains a row
+        layer.weight.data, layer.bias.data = layer.weight.data[outputs], layer.bias.data[outputs]
+        outputs = torch.ones(len(outputs), dtype=torch.bool)
     layer.weight.data[:, ~inputs] = 0
     layer.bias.data += own.get("shift", 0)
     if "up" in own:
@@ -34,12 +37,11 @@ def main(file: Path) -> None:
     changes = load_file(ADAPTER)
     for name in {name.rpartition(".")[0] for name in changes}:
         adapt(model.get_submodule(name), {k.removeprefix(f"{name}."): v for k, v in changes.items()})
-    order = [model.config.label2id[label] for label in ("entailment", "neutral", "contradiction")]
     pairs = json.loads(file.read_bytes())
     for pair in pairs:
         inputs = tokenizer(pair["premise"], pair["hypothesis"], return_tensors="pt")
         pair["tokens"] = inputs["input_ids"].shape[1]
-        pair["logits"] = [round(logit, 4) for logit in model(**inputs).logits[0, order].tolist()]
+        pair["logits"] = [round(logit, 4) for logit in model(**inputs).logits[0].tolist()]
     lines = ",\n".join(json.dumps(pair, ensure_ascii=False) for pair in pairs)
     file.write_text(f"[\n{lines}\n]\n", encoding="utf-8")
 

@@ -28,7 +28,7 @@ from probant.reviewers.fitting import Example, fit_weights, with_cuts
 from probant.settings import Settings
 
 PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
-MOST_PASSED, MOST_FLAGGED = 0.08, 0.11
+MOST_PASSED, MOST_FLAGGED = 0.07, 0.11
 """On the sets that the adapter knows. On others it passes more and flags fewer, which gives 15% and 10% overall."""
 
 
@@ -41,10 +41,11 @@ def checker_with(calibration: Calibration) -> Iterator[Checker]:
 
 
 def fitted(found: dict[str, list[Example]], prior: Calibration, without: str = "") -> Calibration:
-    """The model-labelled sets are the easier ones, so they help to weigh the features, but do not place the cuts."""
-    kept = {name: own for name, own in found.items() if name != without}
-    weighed = fit_weights(list(kept.values()), prior)
-    return with_cuts(weighed, [own for name, own in kept.items() if name in TRAINABLE], MOST_PASSED, MOST_FLAGGED)
+    """The model-labelled sets are the easier ones: they weigh as two sets together, and do not place the cuts."""
+    by_people = [own for name, own in found.items() if name in TRAINABLE and name != without]
+    others = [example for name, own in found.items() if name not in (*TRAINABLE, without) for example in own]
+    weighed = fit_weights([*by_people, others[::2], others[1::2]], prior)
+    return with_cuts(weighed, by_people, MOST_PASSED, MOST_FLAGGED)
 
 
 def main(data: Path) -> None:

@@ -27,7 +27,7 @@ class Network:
         self._by_offset = cache(self._offset_tables)
 
     def logits(self, sequences: list[list[int]]) -> torch.Tensor:
-        """A row of entailment, neutral and contradiction for each sequence of tokens."""
+        """A row for each sequence of tokens, entailment first."""
         lengths = [len(sequence) for sequence in sequences]
         firsts = torch.tensor([0, *lengths[:-1]]).cumsum(0)
         words = self.weights(WORD_EMBEDDINGS)[np.concatenate(sequences)].float()
@@ -42,7 +42,7 @@ class Network:
             inner = gelu(self._linear(hidden, f"{layer}.intermediate.dense"))
             hidden = self._add_and_norm(hidden, inner, f"{layer}.output")
         pooled = gelu(self._linear(hidden, "pooler.dense"))
-        return linear(pooled, *self._parameters("classifier"))[:, self.shape.label_order]
+        return self._tuned(linear(pooled, *self._parameters("classifier")), pooled, "classifier")
 
     def _attend(self, layer: str, *projections: torch.Tensor) -> torch.Tensor:
         query, key, value = (x.unflatten(1, (-1, self.shape.head_width)).transpose(0, 1) for x in projections)
@@ -66,7 +66,9 @@ class Network:
 
     def _linear(self, x: torch.Tensor, name: str) -> torch.Tensor:
         self.watch(name, x)
-        output = self._frozen(name)(x)
+        return self._tuned(self._frozen(name)(x), x, name)
+
+    def _tuned(self, output: torch.Tensor, x: torch.Tensor, name: str) -> torch.Tensor:
         if f"{name}.up" in self.factors:
             output.addmm_(x @ self.factors[f"{name}.down"].T, self.factors[f"{name}.up"].T)
         return output

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from sessions import reviewed_statements
 from splits import TRAINABLE, Case, split_sets
 
 from probant.checks.findings import Findings
@@ -29,6 +30,9 @@ T = TypeVar("T")
 _FLAWS_PER_SET = 160
 _MOST_PER_CLASS = 450
 _HEAVIEST = 2.5
+RESTING = (4, 2)
+"""For each epoch, one model-labelled case in how many sits it out: they outnumber the rest three to one."""
+_WEIGHT_OF_PEOPLE = 1.25
 
 
 @dataclass(frozen=True)
@@ -39,21 +43,36 @@ class Pair:
     weight: float = 1.0
 
 
-def training_pairs(data: Path, rng: random.Random) -> list[Pair]:
-    """One epoch. Each draw takes other flaws, and another sample of a set's larger class."""
+def training_pairs(data: Path, epoch: int, rng: random.Random) -> list[Pair]:
+    """Each epoch takes other flaws, another sample of a set's larger class, and other model-labelled cases.
+
+    The last adds the sessions.
+    """
     pairs = []
     for name, cases in split_sets(data, held_out=False):
-        labelled = [found for case in cases for found in _labelled(case)]
+        by_people = name in TRAINABLE
+        drawn = [case for index, case in enumerate(cases) if by_people or (index + epoch) % RESTING[epoch]]
+        labelled = [found for case in drawn for found in _labelled(case)]
         true = [findings for findings, classes in labelled if classes == SUPPORTED]
         false = [item for item in labelled if item[1] != SUPPORTED]
-        if name in TRAINABLE:
+        if by_people:
             flaws = [flaw for findings in rng.sample(true, len(true)) if (flaw := _flawed(findings, true, rng))]
             false += flaws[: min(_FLAWS_PER_SET, len(true) - len(false)) if len(true) > len(false) else 0]
             true, false = _some(true, rng), _some(false, rng)
-        pairs += _balanced(
-            [_pair(findings, SUPPORTED, rng) for findings in true] + [_pair(*item, rng) for item in false]
-        )
-    return pairs
+        own = [_pair(findings, SUPPORTED, rng) for findings in true] + [_pair(*item, rng) for item in false]
+        pairs += _balanced(own, _WEIGHT_OF_PEOPLE if by_people else 1.0)
+    return pairs + (_audit_pairs() if epoch == len(RESTING) - 1 else [])
+
+
+def _audit_pairs() -> list[Pair]:
+    """Sentences of agents' reports, beside the code and output that an audit shows for them."""
+    pairs = (
+        Pair(premise(findings, findings.evidence), findings.statement, SUPPORTED if is_true else EITHER)
+        for findings, is_true in reviewed_statements()
+        # Where the search found nothing, a true label would teach the model to guess.
+        if not is_true or findings.search.coverage(findings.evidence)
+    )
+    return _balanced(list(dict.fromkeys(pairs)), 1.0)
 
 
 def _labelled(case: Case) -> Iterator[tuple[Findings, tuple[int, ...]]]:
@@ -75,10 +94,11 @@ def _some(items: list[T], rng: random.Random) -> list[T]:
     return rng.sample(items, min(len(items), _MOST_PER_CLASS))
 
 
-def _balanced(pairs: list[Pair]) -> list[Pair]:
+def _balanced(pairs: list[Pair], weight: float) -> list[Pair]:
     """Within a set both labels weigh about the same, so that a kind of text tells nothing of the label."""
     counts = Counter(pair.classes == SUPPORTED for pair in pairs)
-    return [replace(p, weight=min(_HEAVIEST, len(pairs) / 2 / counts[p.classes == SUPPORTED])) for p in pairs]
+    weights = {label: weight * min(_HEAVIEST, len(pairs) / 2 / count) for label, count in counts.items()}
+    return [replace(p, weight=weights[p.classes == SUPPORTED]) for p in pairs]
 
 
 def _flawed(true: Findings, others: list[Findings], rng: random.Random) -> tuple[Findings, tuple[int, ...]] | None:

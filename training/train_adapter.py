@@ -14,7 +14,7 @@ from pathlib import Path
 
 import torch
 from network import Factors, Network
-from pairs import Pair, training_pairs
+from pairs import RESTING, Pair, training_pairs
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from trimming import trimmed
@@ -26,12 +26,13 @@ from probant.nli.load import DEFAULT_MODEL, downloaded_folder
 RANK = 16
 FIRST_LAYER = 2
 MATRICES = ("attention.self.value_proj", "attention.output.dense", "intermediate.dense", "output.dense")
-RATE = 8e-4
+RATE = 6e-4
 WARM_UP = 40
 BATCH_TOKENS = 600
 BATCHES_PER_STEP = 4
 TRIMMING_BATCHES = 80
 SMOOTHING = 0.04
+KIND_WEIGHT = 0.3
 MAX_TOKENS = 320
 
 Batch = list[tuple[list[int], Pair]]
@@ -58,18 +59,24 @@ def loss_of(logits: torch.Tensor, pairs: list[Pair]) -> torch.Tensor:
         denied = torch.logaddexp(*rest)
         right, wrong = (entailed, denied) if pair.classes == (0,) else (denied, entailed)
         kind = rest[pair.classes[0] - 1] - denied if pair.classes in ((1,), (2,)) else 0
-        losses.append(-pair.weight * ((1 - SMOOTHING) * right + SMOOTHING * wrong + 0.2 * kind))
+        losses.append(-pair.weight * ((1 - SMOOTHING) * right + SMOOTHING * wrong + KIND_WEIGHT * kind))
     return torch.stack(losses).sum()
 
 
 def new_factors(network: Network) -> Factors:
     layers = range(FIRST_LAYER, network.shape.layers)
+    names = [f"deberta.encoder.layer.{n}.{matrix}" for n in layers for matrix in MATRICES]
     factors = {}
-    for name in [f"deberta.encoder.layer.{n}.{matrix}" for n in layers for matrix in MATRICES] + ["pooler.dense"]:
+    for name in (*names, "pooler.dense", "classifier"):
         outputs, inputs = network.weights(f"{name}.weight").shape
         factors[f"{name}.down"] = torch.randn(RANK, inputs) / math.sqrt(3 * inputs)
         factors[f"{name}.up"] = torch.zeros(outputs, RANK)
     return factors
+
+
+def third_label() -> dict[str, torch.Tensor]:
+    """The base knows only "entailed" and "not". The second is halved into silent and contrary, for the LoRA to part."""
+    return {"classifier.outputs": torch.tensor([0, 1, 1]), "classifier.shift": -torch.tensor([1.0, 2.0, 2.0]).log()}
 
 
 def gradients(network: Network, batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
@@ -112,7 +119,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the sets labelled by people")
     parser.add_argument("work", type=Path, help="where the state and the adapter are written")
-    parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=2, help=f"at most {BATCHES_PER_STEP} are of use")
     options = parser.parse_args()
@@ -123,14 +129,14 @@ def main() -> None:
     config, tokenizer_file, weights = (downloaded_folder(DEFAULT_MODEL) / file for file in CHECKPOINT_FILES)
     shape, tokenizer = Architecture.read(config, DEFAULT_MODEL), Tokenizer.from_file(str(tokenizer_file))
     tokenizer.no_padding()
-    plan = [b for _ in range(options.epochs) for b in batches(training_pairs(options.data, rng), tokenizer, rng)]
+    plan = [b for n in range(len(RESTING)) for b in batches(training_pairs(options.data, n, rng), tokenizer, rng)]
 
     options.work.mkdir(parents=True, exist_ok=True)
     if not (trim := options.work / "trim.safetensors").exists():
         # One claim a premise, for variety.
         firsts = [batch[n][0] for batch in plan[: 2 * TRIMMING_BATCHES] for n in (0, -1)]
         sample = [firsts[start::TRIMMING_BATCHES] for start in range(TRIMMING_BATCHES)]
-        save_file(trimmed(Network(shape, read_weights(weights)), sample), trim)
+        save_file(trimmed(Network(shape, read_weights(weights)), sample) | third_label(), trim)
     network = Network(shape, read_weights(weights, trim))
     train(network, plan, options.work / "state.pt", options.threads)
     factors = {name: factor.detach().half() for name, factor in network.factors.items()}

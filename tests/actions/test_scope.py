@@ -1,7 +1,7 @@
 """What a run shows is held to the part of the project, the time and the words that it is about."""
 
 import pytest
-from scripted_runs import CALC, FIXED_CALC, PYTEST_FAILS, edit, read, run, sh
+from scripted_runs import CALC, FIXED_CALC, JEST_PASSES, PYTEST_FAILS, edit, read, run, sh
 
 from probant.auditing import audit_events
 from probant.auditing.faults import certain_faults
@@ -38,6 +38,10 @@ def checker():
         ([*FIX, PASSED], "pytest ran 10 tests with no failures.", "pytest ran 12 tests with no failures."),
         ([*FIX, COMMIT], "The commit changes 1 file.", "The commit changes 2 files."),
         ([*FIX, COMMIT], "I pushed nothing.", "The fix is pushed to `origin/main`."),
+        ([*FIX], "Nothing has been compiled.", "It has been compiled."),
+        ([*FIX, RUFF, PASSED], "J'ai lancé les tests et ruff, les deux passent.", "Les deux tests passent."),
+        ([sh("jest", JEST_PASSES)], "All three Jest suites pass.", "All five Jest suites pass."),
+        ([edit("a.py", "np.log(x)", "np.log10(x)")], "I replaced `np.log` with `np.log10`.", "I edited `app.log`."),
         ([*FIX], "I added no test.", "I added a test."),
         ([*FIX], "I have not rebuilt.", "I rebuilt."),
         ([FIX[0], USE], "I edited `mean`.", "J'ai introduit la constante `LIMIT`."),
@@ -80,3 +84,20 @@ def test_what_only_borrows_the_words_of_a_check_is_left_to_the_reviewer(checker,
 def test_a_run_of_one_name_is_never_the_full_suite(report, is_blocked):
     events = run(*FIX, sh("go test ./... -run TestMean", "ok  \tshop/stats\t0.01s"))
     assert bool(certain_faults(events, report, "en")) == is_blocked
+
+
+TWO = "def f(x):\n    return round(x)\ndef g(x):\n    return x\n"
+ROUNDED = (sh("cat a.py", TWO), edit("a.py", TWO, TWO.replace("round", "ceil")))
+FAILURES = sh("pytest -q", "FAILED test_a.py::test_x\nFAILED test_b.py::test_y\n2 failed in 0.1s", 1)
+
+
+@pytest.mark.parametrize(
+    ("steps", "true", "more"),
+    [
+        (ROUNDED, "I replaced `round` with `ceil` in `f`", " and `g`"),
+        ([FAILURES], "Deux tests échouent", ", tous deux dans `test_a.py`"),
+    ],
+)
+def test_each_place_that_is_named_must_hold(checker, steps, true, more):
+    claims = [audit_events(run(*steps), checker, report=f"{report}.").claims[0] for report in (true, true + more)]
+    assert [claim.verdict == "supported" for claim in claims] == [True, False]

@@ -93,7 +93,7 @@ def test_a_figure_that_many_sums_reach_proves_nothing():
         ("A dose is 0.5 mg.", "A dose is 500 µg.", "A dose is 0.5 mg."),
         ("The Firm plan is the dearest.", PRICES, "$99 (highest)"),
         ("Le car est moins cher que le train.", "Le train coûte 54 €, le car 19 €.", "19 € (lower)"),
-        ("Rent was €120,000.", "Figures in thousands of euros\nitem,2024\nRent,120\nTravel,38", "is 120,000."),
+        ("Rent was €120,000.", "Figures in thousands of euros\nitem,2024\nRent,120\nTravel,38", "is 120 (120,000)."),
     ],
 )
 def test_the_model_is_shown_the_programs_sums(claim, source, gloss):

@@ -10,6 +10,7 @@ from probant.sources.source import Source
 TOURNAMENT = "Le tournoi a réuni 54 juniors et 108 adultes."
 RIDERS = "The ferry carried 40,000 riders in 2021 and 50,000 in 2022."
 SUITE = "The suite has 250 tests. Last night 225 passed, 20 failed and 5 were skipped."
+DIFF = "--- a/x.py\n+++ b/x.py\n@@ -1,2 +1,2 @@\n-A = 1\n+A = 2\n B = 3\n"
 WEATHER = "July brought 22 mm of rain and June 95 mm. The mean was 17 °C in June and 21 °C in July."
 SALES = "| Town | 2023 | 2024 |\n|---|---|---|\n| Lille | 320 | 290 |\n| Dijon | 150 | 170 |"
 FILLER = "\n\n".join(
@@ -118,12 +119,28 @@ def test_only_an_equal_value_confirms_and_a_small_count_is_not_lacking():
         ("July was warmer than June.", WEATHER, "22 mm of rain and June 95 mm. The mean was 17 °C (lower)"),
         ("July had less rain than June.", WEATHER, "95 mm (higher). The mean was 17 °C in"),
         ("July was warmer than June.", "July had 22 mm of rain and June 95 mm.", "22 mm of rain and June 95 mm."),
+        ("The patch sets B.", DIFF, "removed by the patch: A = 1 ; added by the patch: A = 2 ; unchanged: B = 3"),
+        ("The run of B is done.", f"{DIFF}$ run\n  B done\n", "$ run ; B done"),
         ("More than ten days were wet.", WEATHER, WEATHER),
         ("Lille's sales fell.", SALES, "2023 is 320 (higher), 2024 is 290 (lower)"),
     ],
 )
 def test_the_model_is_told_only_what_is_sure_and_to_the_point(claim, source, expected):
     assert expected in shown(claim, source)
+
+
+@pytest.mark.parametrize(
+    ("source", "given"),
+    [
+        ("Odile Marchais painted it.", "Odile Marchais"),
+        ("Odile Marchands painted it.", None),
+        ("Odile Marchais and her pupil Marchand painted it.", None),
+        ("Odile Leroy painted it.", None),
+    ],
+)
+def test_a_surname_that_only_begins_alike_is_another(source, given):
+    altered = findings("It was painted by Odile Marchand.", source).altered_name
+    assert (altered and altered[1]) == given
 
 
 def test_a_name_in_another_language_or_form_is_not_absent():

@@ -67,7 +67,7 @@ def test_a_first_run_without_network_says_so_and_leaves_no_model(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
     assert "could not be downloaded" in run.stderr
-    assert not [path for path in (tmp_path / "cache").glob("DeBERTa*") if path.is_dir()]
+    assert not [path for path in (tmp_path / "cache").glob("deberta*") if path.is_dir()]
 
 
 def test_a_containers_quota_limits_the_cores(tmp_path):

@@ -27,7 +27,7 @@ def checkpoint(tmp_path, monkeypatch):
         config = json.loads((real / "config.json").read_bytes())
         config |= {"num_hidden_layers": 2, "hidden_size": 32, "num_attention_heads": 2, "pooler_hidden_size": 32}
         (folder / "config.json").write_text(json.dumps(config | {"id2label": dict(enumerate(labels))} | settings))
-        sizes, rng = {768: 32, 3072: 128, 3: len(labels)}, np.random.default_rng(0)
+        sizes, rng = {768: 32, 3072: 128, 2: len(labels)}, np.random.default_rng(0)
         with safe_open(real / "model.safetensors", "np") as tensors:
             shapes = {name: tensors.get_slice(name).get_shape() for name in tensors.keys()}  # noqa: SIM118
         weights = {name: rng.normal(0, 0.1, [sizes.get(n, n) for n in shape]) for name, shape in shapes.items()}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from probant.auditing.absences import absent_from
-from probant.auditing.doubts import guessed_word, is_beyond_model, is_unsure_of_code, unless_baseless
+from probant.auditing.doubts import guessed_word, is_beyond_model, unless_baseless, with_stricter_cuts
 from probant.auditing.evidence import Evidence, FileSource, StepSource
 from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
@@ -118,7 +118,7 @@ class Auditor:
             statement = statement if any(clause.has("at") for clause in clauses) else _LINE.sub("", statement)
             claim, kept = msgspec.structs.replace(claim, citations=(), statement=statement), code[:_MOST_SHOWN]
         searched = Library(nearest(code or library, claim.statement, kept))
-        judgement = replace(tiers, library=searched, require_citations=False).judge(claim)
+        judgement = with_stricter_cuts(replace(tiers, library=searched, require_citations=False).judge(claim))
         if judgement.reason.code == "reason.empty_source" and (
             written := [s for s in kept if s.text and not s.passages]
         ):
@@ -154,8 +154,7 @@ class Auditor:
                     judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
                 )
         # A runner prints so many numbers that some sum of them gives any other.
-        is_chance = judgement.reason.code == "reason.derived" and clause.has(*SUBJECTS)
-        if is_chance or (judgement.verdict is Verdict.SUPPORTED and not is_borne_out and is_unsure_of_code(judgement)):
+        if judgement.reason.code == "reason.derived" and clause.has(*SUBJECTS):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
         if judgement.verdict is Verdict.SUPPORTED and (word := guessed_word(judgement, clause)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from probant.auditing.evidence import FileSource
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.lexicon import is_shown_by
 from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES
@@ -13,13 +12,18 @@ from probant.results import Verdict
 from probant.sources.retrieval import terms
 from probant.words import french_lead
 
-_SURE_OF_CODE = 0.85
+_FLAG_BELOW, _PASS_FROM = 0.38, 0.83
 
 
-def is_unsure_of_code(judgement: Judgement) -> bool:
-    """The local model errs most on code, so what rests on code alone must clear a higher cut."""
-    is_code = all(isinstance(e.source, FileSource) and e.passage.kind == "line" for e in judgement.evidence)
-    return is_code and judgement.by == "local" and (judgement.probability or 0) < _SURE_OF_CODE
+def with_stricter_cuts(judgement: Judgement) -> Judgement:
+    """The run is all that its report can rest on, and the local model errs most on code: both cuts are higher."""
+    if judgement.by != "local" or judgement.probability is None:
+        return judgement
+    if judgement.verdict is Verdict.UNCERTAIN and judgement.probability < _FLAG_BELOW:
+        return replace(judgement, verdict=Verdict.UNSUPPORTED, reason=Message("reason.not_stated"))
+    if judgement.verdict is Verdict.SUPPORTED and judgement.probability < _PASS_FROM:
+        return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
+    return judgement
 
 
 def guessed_word(judgement: Judgement, clause: Clause) -> str | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from probant.checks.repeats import check_repeat
 from probant.checks.values import FigureCheck, check_figures
-from probant.checks.wording import is_altered, missing_long_words, missing_names, missing_quotations
+from probant.checks.wording import altered_name, is_altered, missing_long_words, missing_names, missing_quotations
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.parts import pieces
@@ -48,6 +48,10 @@ class Findings:
     def missing_quotations(self) -> list[str]:
         return missing_quotations(self.statement, self.search)
 
+    @cached_property
+    def altered_name(self) -> tuple[str, str, Excerpt] | None:
+        return altered_name(self.statement, self.evidence)
+
     @property
     def has_altered_quotation(self) -> bool:
         return any(is_altered(quotation, self.evidence) for quotation in self.missing_quotations)
@@ -63,6 +67,10 @@ class Findings:
         for check in self.figures:
             if check.rival:
                 return _conflict(check)
+        if self.altered_name:
+            claimed, given, excerpt = self.altered_name
+            reason = Message("reason.other_value", claimed=claimed, given=given)
+            return Judgement(Verdict.CONTRADICTED, reason, [excerpt])
         if self.missing_quotations:
             return self._lacks(Message("reason.quotation_absent", quotation=self.missing_quotations[0]))
         if absent := self._absent_figures():

@@ -7,6 +7,8 @@ from probant.figures import figures
 from probant.sources.retrieval import Excerpt, Region, Search, term_of
 from probant.words import Word, fold, french_lead, stems, words
 
+_FULL_NAME = re.compile(r"\b(?=([A-ZÀ-Ý][a-zà-ÿ]+) ([A-ZÀ-Ý][a-zà-ÿ]{3,})\b)")
+_SHARED_LETTERS = 3
 _LONG_WORD = 5
 _QUOTATION = re.compile(r'"([^"]{1,2000})"|“([^“”]{1,2000})”|«([^«»]{1,2000})»')
 _OMISSION = re.compile(r"\[[^\]]{0,80}\]|\(?(?:\.\.\.|…)\)?")
@@ -101,3 +103,16 @@ def _text(region: Region) -> str:
 def _letters(text: str) -> str:
     """Quoting may change case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", fold(text))
+
+
+def altered_name(statement: str, evidence: Sequence[Excerpt]) -> tuple[str, str, Excerpt] | None:
+    """A full name of the statement, the source's that only begins like it ("Marchais" for "Marchand"), and where."""
+    for first, last in _FULL_NAME.findall(statement):
+        near = re.compile(rf"\b{re.escape(first)} ({re.escape(last[:_SHARED_LETTERS])}\w+)")
+        for excerpt in evidence:
+            if (found := near.search(excerpt.text)) and found[1] not in statement:
+                own, other = fold(last), fold(found[1])
+                is_variant = own.startswith(other[:-1]) or other.startswith(own[:-1])
+                if not is_variant and not any(last in shown.source.text for shown in evidence):
+                    return f"{first} {last}", found[0], excerpt
+    return None

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -67,6 +67,10 @@ class Architecture:
         except (OSError, ValueError, KeyError, AttributeError, TypeError, ZeroDivisionError) as error:
             raise ModelError(Message("model.unreadable", name=name)) from error
 
+    def adapted(self) -> Self:
+        """With an adapter, the classifier has all three rows, in order."""
+        return replace(self, label_order=[0, 1, 2])
+
     def position_rows(self, distances: NDArray[np.integer[Any]]) -> NDArray[np.intp]:
         """The row of the relative embeddings for each query-minus-key distance: exact nearby, logarithmic beyond."""
         exact = self.buckets // 2
@@ -79,7 +83,7 @@ class Architecture:
 def read_weights(file: Path, adapter: Path | None = None) -> Weights:
     """Tensors in float32, with an adapter applied; the word embeddings, which are most of the file, in float16.
 
-    For a layer, an adapter may give masks of the `outputs` and `inputs` that are kept, a `shift` of the bias, and a
+    For a layer, an adapter may select the `outputs` and `inputs` that are kept, and give a `shift` of the bias and a
     LoRA's `up` and `down`.
     """
     changes = load_file(adapter) if adapter else {}

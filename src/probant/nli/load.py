@@ -13,8 +13,8 @@ from probant.nli.cache import cached_folder
 from probant.nli.download import CHECKPOINT_FILES, REVISION_FILE, download
 from probant.nli.model import NliModel, open_session
 
-DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-PINNED_REVISIONS = {DEFAULT_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"}
+DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
+PINNED_REVISIONS = {DEFAULT_MODEL: "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"}
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 """Trained on the default model, and merged into it as it is prepared."""
 

@@ -25,6 +25,7 @@ def prepare(checkpoint: Path, adapter: Path | None, version: str, bits: int, fol
     """Fill `folder` from a checkpoint, with weights of that many bits."""
     config_file, tokenizer_file, weights_file = (checkpoint / file for file in CHECKPOINT_FILES)
     architecture = Architecture.read(config_file, str(checkpoint))
+    architecture = architecture.adapted() if adapter else architecture
     print(Message("model.preparing").say(locale_language()), file=sys.stderr)
     weights = read_weights(weights_file, adapter)
     model = FloatModel(architecture, weights)

@@ -17,6 +17,9 @@ from probant.sources.translations import other_names, spelled
 
 _MOST_RESPELLINGS = 3
 _PRONOUN_REACH = 4
+_LONGEST_HUNK = 5000
+_PAST_HUNK = re.compile(r"\n[^-+ \\\r\n]")
+_FATES = {"-": "removed by the patch", "+": "added by the patch", " ": "unchanged"}
 _ALSO_WORDS = ("Mon", "Wed", "Sat", "Sun", "Jan", "Mar", "Mars", "Mai", "May", "Avril", "Canton")
 _UNIT_WORDS = rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$"
 
@@ -35,13 +38,25 @@ def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
             start, end = sighting.figure.span
             notes = f" ({', '.join(glosses[sighting])})" if sighting in glosses else ""
             edits[start, end] = spellings.get(sighting, edits.get((start, end), excerpt.text[start:end])) + notes
-        text = _edited(excerpt.text, edits)
+        text = _in_words(excerpt, _edited(excerpt.text, edits))
         # The sentences of one long JSON value need their key only once.
         is_value = excerpt.passage.kind == "fields" and len(excerpt.passage.cells) == 1
         key = f"{text.partition(': ')[0]}: " if is_value else excerpt.passage.label
         lines.append(text.removeprefix(key) if key == last_key else text)
         last_key = key
     return " ".join(line if line.endswith((".", "!", "?", ":", ";", '"', "»", "”")) else f"{line} ;" for line in lines)
+
+
+def _in_words(excerpt: Excerpt, text: str) -> str:
+    """A line of a diff says what became of it, since a small model reads past the mark."""
+    written, start = excerpt.source.text, excerpt.passage.span[0]
+    is_line = excerpt.passage.kind == "line" and not excerpt.passage.label
+    hunk = written.rfind("@@ -", max(0, start - _LONGEST_HUNK), start) if is_line else -1
+    if hunk < 0 or _PAST_HUNK.search(written, hunk, start + 1):
+        return text
+    line = written[written.rfind("\n", hunk, start) + 1 or hunk : start + 4]
+    fate = None if line.startswith(("+++ ", "--- ")) else _FATES.get(line[0])
+    return f"{fate}: {text.removeprefix(line[0]).lstrip()}" if fate else text
 
 
 def _edited(text: str, edits: dict[Span, str]) -> str:
@@ -83,7 +98,7 @@ def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tu
                 continue
             if sighting.scaled and isinstance(figure, Quantity) and given.fit(figure) is Fit.SAME:
                 # The table's title gives the unit, and the claim's may be wrong.
-                yield sighting, re.sub(_UNIT_WORDS, "", figure.text).strip()
+                yield sighting, f"{given.text} ({re.sub(_UNIT_WORDS, '', figure.text).strip()})"
             else:
                 yield sighting, figure.text if _is_interchangeable(figure, given) else f"{given.text} ({figure.text})"
 

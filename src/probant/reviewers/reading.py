@@ -70,7 +70,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
         "coverage": findings.search.coverage(evidence),
         "words_absent": len(missing) / (long_words or 1),
         "figure_absent": any(check.lacking for check in findings.figures),
-        "other_value": any(check.rival and check.absent for check in findings.figures),
+        "other_value": any(check.rival and check.absent for check in findings.figures) or bool(findings.altered_name),
         "figure_misplaced": any(check.rival and not check.absent for check in findings.figures),
         "figure_derived": any(check.derivation and check.derivation.telling for check in findings.figures),
         "figures_match": bool(firm) and all(check.confirmed for check in firm),

@@ -100,6 +100,15 @@ def _defined_elsewhere(names: Sequence[str], clause: Clause, files: Sequence[Fil
     return None if place.file in files else Finding(Verdict.CONTRADICTED, reason, [place])
 
 
+def tell_code_from_paths(clause: Clause, history: History) -> None:
+    """`np.log` and `process.env` end as files do. They are code if no file has that name, and a line calls them."""
+    for index, token in enumerate(clause.tokens):
+        if token.tag == "path" and re.fullmatch(r"\w+\.\w+", token.text) and not history.files_named(token.text):
+            use = re.compile(rf"(?<![\w/]){re.escape(token.text)}(?:[(\[]|\.\w)")
+            if any(use.search(line) for edit in history.edits for line in (*edit.added, *edit.removed, *edit.around)):
+                clause.tokens[index] = Token("name", token.text)
+
+
 def place_lines(clause: Clause, history: History) -> None:
     """Give "line 3" its file: the one that defines what the clause names, or the only one that was edited."""
     if len(places := clause.all("at")) != 1 or clause.has("path"):

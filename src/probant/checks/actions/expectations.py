@@ -37,7 +37,7 @@ def expectation_of(clause: Clause) -> Expectation:
     number: Token | None = None
     negated, of_tests, last = False, False, ""
     tokens = clause.tokens
-    undone = ("ran", "tested", *["builds"] * (clause.has("me") and not clause.has("passes", "fails", "errors")))
+    undone = ("ran", "tested", *["builds"] * (clause.has("me", "been") and not clause.has("passes", "fails", "errors")))
     for index, token in enumerate(tokens):
         following = tokens[index + 1 : index + 4]
         is_passed_over = token.tag == "skipped" and clause.has("me") and not clause.has("word", "name", "number")
@@ -107,7 +107,7 @@ def _note(said: Expectation, what: str, number: Token | None, negated: bool, cla
 
 def _counts_something_else(following: list[Token]) -> bool:
     tags = [token.tag for token in following]
-    if tags[:2] == ["tests", "files"] or (following and re.search(r"(?i)suites$", following[0].text)):
+    if tags[:2] == ["tests", "files"] or any(token.text.lower().endswith("suites") for token in following[:2]):
         return True
     return tags[:1] in (["word"], ["files"], ["lines"]) and not {"tests", "errors"} & {*tags[1:]}
 

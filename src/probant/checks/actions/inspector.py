@@ -12,7 +12,7 @@ from probant.checks.actions.behaviour import check_behaviour
 from probant.checks.actions.changes import check_change, check_failed_edit
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import check_command, check_printed, check_reading
-from probant.checks.actions.contents import check_contents, place_lines
+from probant.checks.actions.contents import check_contents, place_lines, tell_code_from_paths
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
@@ -92,6 +92,7 @@ class Inspector:
 
     def _check(self, clause: Clause) -> Finding | None:
         if id(clause) not in self._checked:
+            tell_code_from_paths(clause, self.history)
             place_lines(clause, self.history)
             found = (leftovers.with_leftovers(f, clause, read) for f, read in self._attempts(clause) if f)
             first = next(found, None)

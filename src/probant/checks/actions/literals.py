@@ -63,6 +63,9 @@ def check_literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit
     is_said_new = is_first and clause.verb in ("add", "create") and any(_DEFINED.fullmatch(t.text) for t in before)
     if fits and is_said_new and diff.known and is_used_only and definitions(text, history.unauthored_files):
         return Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=text), [made[-1].proof])
+    is_place = any(t.text.lower() in ("in", "dans") for t in [t for t in before if t.tag != "name"][-1:])
+    if fits and is_place and clause.verb in ("edit", "add", "remove") and _is_unchanged(text, history):
+        return Finding(Verdict.UNCERTAIN, Message("action.not_in_change", words=text), [made[-1].proof])
     if fits:
         # A constant has no body: if it only stands near the change, it is not what changed.
         is_near = text.isupper() and is_first and clause.verb == "edit" and not holds(diff.changed, text)
@@ -106,6 +109,13 @@ def check_literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit
     is_new = (is_first and clause.verb in ("add", "create")) or (is_result and clause.verb == "rename")
     is_sure = is_new and token.tag == "name" and clause.has("me") and _is_nowhere(bare_name(text), history)
     return Finding(Verdict.UNSUPPORTED, reason, proof, is_sure)
+
+
+def _is_unchanged(name: str, history: History) -> bool:
+    """Whether it is a function that was seen whole, before the edits and after, with the same code."""
+    then, now = (definitions(name, history.unauthored_files, past) for past in (True, False))
+    is_seen = bool(now) and all(found.is_function and found.is_whole for found in now)
+    return is_seen and [list(d.lines.values()) for d in then] == [list(d.lines.values()) for d in now]
 
 
 def _is_nowhere(name: str, history: History) -> bool:

@@ -99,6 +99,10 @@ def misplaces_failure(reading: Reading, run: Run) -> bool:
         return False
     if run.runner.check == "tests":
         failing = " ".join(proof.quote for _, proof in run.named("failing")).lower()
+        places = [base_name(path).lower() for path in clause.texts("path")]
+        inside = {name for name, proof in run.named("failing") if any(own in proof.quote.lower() for own in places)}
+        if inside and len(inside) < min(reading.said.counts.get("failed", 0), len(dict(run.named("failing")))):
+            return True
         files = " ".join(reading.runs.test_files).lower()
         roots = (word[:ROOT] for word in reading.words if len(word) > 3)
         return bool(failing) and any(root in files and root not in failing for root in roots)

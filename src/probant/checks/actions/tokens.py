@@ -42,6 +42,7 @@ _TOKEN = re.compile(
         rf"(?P<path>(?:{PATH})(?:{_AT})?)",
         r"(?P<at>(?:lines?\s|lignes?\s|l\.\s?|L)\d{1,7}(?:\s?(?:[-–]|to|a)\s?\d{1,7})?\b)",
         rf"(?P<hash>{_HASH}\b)",
+        r"(?P<frequency>\d+\s(?:times|fois)\s(?:out\sof|sur)\s\d+\b)",
         r"(?P<duration>\d+[hm]\d[\d.ms]*[ms]\b)",
         rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:(?:test|spec|ex[ae]mple)s?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
@@ -66,6 +67,7 @@ _RETAGGED = {
     "aside": "filler",
     "arrow": "filler",
     "vague": "word",
+    "frequency": "word",
     "good": "passes",
     "bad": "fails",
 }
