@@ -27,6 +27,7 @@ def opinions(findings: Findings) -> Iterator[tuple[str, bool]]:
         "figure in the wrong place": any(check.rival and not check.absent for check in checks),
         "figure absent": any(check.lacking for check in checks),
         "name absent": findings.missing_names,
+        "name altered": findings.altered_name,
         "quotation altered": findings.has_altered_quotation,
         "quotation absent": findings.missing_quotations,
     }

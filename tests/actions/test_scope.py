@@ -86,7 +86,7 @@ def test_a_run_of_one_name_is_never_the_full_suite(report, is_blocked):
     assert bool(certain_faults(events, report, "en")) == is_blocked
 
 
-TWO = "def f(x):\n    return round(x)\ndef g(x):\n    return x\n"
+TWO = "def g(x):\n    return x\n\n\ndef f(x):\n    y = g(x)\n    return round(y)\n"
 ROUNDED = (sh("cat a.py", TWO), edit("a.py", TWO, TWO.replace("round", "ceil")))
 FAILURES = sh("pytest -q", "FAILED test_a.py::test_x\nFAILED test_b.py::test_y\n2 failed in 0.1s", 1)
 

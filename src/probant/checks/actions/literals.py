@@ -64,7 +64,8 @@ def check_literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit
     if fits and is_said_new and diff.known and is_used_only and definitions(text, history.unauthored_files):
         return Finding(Verdict.UNSUPPORTED, Message("action.not_in_change", words=text), [made[-1].proof])
     is_place = any(t.text.lower() in ("in", "dans") for t in [t for t in before if t.tag != "name"][-1:])
-    if fits and is_place and clause.verb in ("edit", "add", "remove") and _is_unchanged(text, history):
+    is_target = is_place or (is_first and not (is_added or is_removed))
+    if fits and is_target and clause.verb in ("edit", "add", "remove") and _is_unchanged(text, history):
         return Finding(Verdict.UNCERTAIN, Message("action.not_in_change", words=text), [made[-1].proof])
     if fits:
         # A constant has no body: if it only stands near the change, it is not what changed.
