@@ -116,7 +116,8 @@ def _is_unchanged(name: str, history: History) -> bool:
     """Whether it is a function that was seen whole, before the edits and after, with the same code."""
     then, now = (definitions(name, history.unauthored_files, past) for past in (True, False))
     is_seen = bool(now) and all(found.is_function and found.is_whole for found in now)
-    return is_seen and [list(d.lines.values()) for d in then] == [list(d.lines.values()) for d in now]
+    old, new = ([line.text for found in side for line in found.lines.values()] for side in (then, now))
+    return is_seen and old == new
 
 
 def _is_nowhere(name: str, history: History) -> bool:
