@@ -106,7 +106,7 @@ def _checked(claim: Claim, judgement: Judgement, lang: Language) -> CheckedClaim
         by=judgement.by,
         code=judgement.reason.code.partition(".")[2],
         reason=judgement.reason.say(lang),
-        evidence=[_evidence(excerpt, claim, lang) for excerpt in judgement.evidence],
+        evidence=list(dict.fromkeys(_evidence(excerpt, claim, lang) for excerpt in judgement.evidence)),
     )
 
 

@@ -87,6 +87,12 @@ def test_an_earlier_draft_of_the_agents_notes_is_no_evidence(checker):
     assert audit_events(events, checker, report=note).claims[0].verdict.flagged
 
 
+def test_a_line_that_is_also_retold_is_quoted_once(checker):
+    events = run(sh("git status -s", "?? notes.py"))
+    claim = audit_events(events, checker, report="Git shows the notes as untracked in its status.").claims[0]
+    assert [evidence.quote for evidence in claim.evidence].count("?? notes.py") == 1
+
+
 def test_a_setting_is_quoted_without_its_neighbours(checker):
     events = run(read("prod.env", "REGION=europe\nPASSWORD=hunter2\n"))
     claim = audit_events(events, checker, report="The region chosen lies in Europe.").claims[0]
