@@ -89,7 +89,7 @@ def test_an_earlier_draft_of_the_agents_notes_is_no_evidence(checker):
 
 def test_a_line_that_is_also_retold_is_quoted_once(checker):
     events = run(sh("git status -s", "?? notes.py"))
-    claim = audit_events(events, checker, report="Git shows the notes as untracked in its status.").claims[0]
+    claim = audit_events(events, checker, report="The notes look plausible to auditors abroad.").claims[0]
     assert [evidence.quote for evidence in claim.evidence].count("?? notes.py") == 1
 
 
