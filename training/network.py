@@ -26,8 +26,8 @@ class Network:
         self._position_tables = cache(FloatModel(architecture, weights).position_tables)
         self._by_offset = cache(self._offset_tables)
 
-    def logits(self, sequences: list[list[int]]) -> torch.Tensor:
-        """A row for each sequence of tokens, entailment first."""
+    def read(self, sequences: list[list[int]]) -> tuple[torch.Tensor, torch.Tensor]:
+        """The logits of each sequence of tokens, entailment first; and each token's state before the last layer."""
         lengths = [len(sequence) for sequence in sequences]
         firsts = torch.tensor([0, *lengths[:-1]]).cumsum(0)
         words = self.weights(WORD_EMBEDDINGS)[np.concatenate(sequences)].float()
@@ -37,12 +37,12 @@ class Network:
             projections = (self._linear(hidden, f"{layer}.attention.self.{p}_proj").split(lengths) for p in PROJECTIONS)
             context = torch.cat([self._attend(layer, *sequence) for sequence in zip(*projections, strict=True)])
             if is_last:
-                hidden, context = hidden[firsts], context[firsts]
+                states, hidden, context = hidden, hidden[firsts], context[firsts]
             hidden = self._add_and_norm(hidden, context, f"{layer}.attention.output")
             inner = gelu(self._linear(hidden, f"{layer}.intermediate.dense"))
             hidden = self._add_and_norm(hidden, inner, f"{layer}.output")
         pooled = gelu(self._linear(hidden, "pooler.dense"))
-        return self._tuned(linear(pooled, *self._parameters("classifier")), pooled, "classifier")
+        return self._tuned(linear(pooled, *self._parameters("classifier")), pooled, "classifier"), states
 
     def _attend(self, layer: str, *projections: torch.Tensor) -> torch.Tensor:
         query, key, value = (x.unflatten(1, (-1, self.shape.head_width)).transpose(0, 1) for x in projections)

@@ -1,18 +1,19 @@
 """The adapter's training pairs: labelled claims and program-made flaws, with the product's own choice of evidence."""
 
 import random
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from flaws import flaw_spans, with_borrowed_part, without_a_passage
 from sessions import reviewed_statements
-from splits import TRAINABLE, Case, split_sets
+from splits import MODEL_LABELLED, TRAINABLE, Case, read, split_sets
 
 from probant.checks.findings import Findings
-from probant.figures import Fit, figures
+from probant.claims import Span
 from probant.reviewers.premise import premise
 from probant.sources.library import Library
 from probant.sources.retrieval import EVIDENCE_SIZE, Region
@@ -21,17 +22,11 @@ from probant.sources.retrieval import EVIDENCE_SIZE, Region
 SUPPORTED, SILENT, CONTRARY, EITHER = (0,), (1,), (2,), (1, 2)
 _DETAILS = {"contradicted": CONTRARY, "partial": SILENT, "no_info": SILENT}
 
-_LAST_CLAUSE = re.compile(
-    r"(?:,? (?:and|et|but|mais|while|because|after|après|with|avec)|, (?:which|who|qui|\w+ing)) [^,]{15,}$"
-)
-_NAME = re.compile(r"(?<=[a-zé,] )[A-Z][a-zé]{2,}(?: [A-Z][a-zé]{2,})*")
 T = TypeVar("T")
 
-_FLAWS_PER_SET = 160
-_MOST_PER_CLASS = 450
+_FLAWS_OF_A_SORT = 90
+_MOST_PER_CLASS = 400
 _HEAVIEST = 2.5
-RESTING = (4, 2)
-"""For each epoch, one model-labelled case in how many sits it out: they outnumber the rest three to one."""
 _WEIGHT_OF_PEOPLE = 1.25
 
 
@@ -40,54 +35,78 @@ class Pair:
     premise: str
     claim: str
     classes: tuple[int, ...]
+    flaw: tuple[Span, ...]
+    """The parts of a false claim within which its fault lies."""
     weight: float = 1.0
 
 
-def training_pairs(data: Path, epoch: int, rng: random.Random) -> list[Pair]:
-    """Each epoch takes other flaws, another sample of a set's larger class, and other model-labelled cases.
+class _Labelled(NamedTuple):
+    findings: Findings
+    classes: tuple[int, ...]
+    true_claims: Sequence[str] = ()
+    """Those on the same sources, among which a false claim may have a twin."""
 
-    The last adds the sessions.
-    """
+
+def training_pairs(data: Path, shares: dict[str, slice], rng: random.Random) -> list[Pair]:
+    """An epoch. `shares` says which cases it takes from "people" and from each folder or file of model-labelled ones."""
     pairs = []
-    for name, cases in split_sets(data, held_out=False):
-        by_people = name in TRAINABLE
-        drawn = [case for index, case in enumerate(cases) if by_people or (index + epoch) % RESTING[epoch]]
+    for path, cases in split_sets(data, held_out=False):
+        by_people = path.stem in TRAINABLE
+        drawn = cases[shares.get("people" if by_people else path.parent.name, slice(0))]
         labelled = [found for case in drawn for found in _labelled(case)]
-        true = [findings for findings, classes in labelled if classes == SUPPORTED]
-        false = [item for item in labelled if item[1] != SUPPORTED]
-        if by_people:
-            flaws = [flaw for findings in rng.sample(true, len(true)) if (flaw := _flawed(findings, true, rng))]
-            false += flaws[: min(_FLAWS_PER_SET, len(true) - len(false)) if len(true) > len(false) else 0]
-            true, false = _some(true, rng), _some(false, rng)
-        own = [_pair(findings, SUPPORTED, rng) for findings in true] + [_pair(*item, rng) for item in false]
+        own = [_pair(item, rng) for item in (_with_flaws(labelled, rng) if by_people else labelled)]
         pairs += _balanced(own, _WEIGHT_OF_PEOPLE if by_people else 1.0)
-    return pairs + (_audit_pairs() if epoch == len(RESTING) - 1 else [])
+    for path in sorted(MODEL_LABELLED.glob("sessions/*.jsonl")):
+        pairs += _audit_pairs(read(path)[shares.get(f"sessions/{path.stem}", slice(0))])
+    return pairs
 
 
-def _audit_pairs() -> list[Pair]:
+def _with_flaws(labelled: list[_Labelled], rng: random.Random) -> list[_Labelled]:
+    """A sample of each class. Program-made flaws add to the false one, where it is the smaller."""
+    true = _some([item for item in labelled if item.classes == SUPPORTED], rng)
+    false = _some([item for item in labelled if item.classes != SUPPORTED], rng)
+    borrowing = (
+        _Labelled(flawed, EITHER, [own.statement])
+        for own, *_ in true[::-1]
+        if (flawed := with_borrowed_part(own, rng.choice(true).findings.statement, rng))
+    )
+    bereft = (_Labelled(cut, SILENT) for own, *_ in true if (cut := without_a_passage(own)))
+    count = min(_FLAWS_OF_A_SORT, max(0, len(true) - len(false)) // 2)
+    return [*true, *false, *islice(borrowing, count), *islice(bereft, count)]
+
+
+def _audit_pairs(sessions: list[Case]) -> list[Pair]:
     """Sentences of agents' reports, beside the code and output that an audit shows for them."""
     pairs = (
-        Pair(premise(findings, findings.evidence), findings.statement, SUPPORTED if is_true else EITHER)
-        for findings, is_true in reviewed_statements()
+        _shown(
+            _Labelled(findings, SUPPORTED if is_true else EITHER, case["true"]), premise(findings, findings.evidence)
+        )
+        for case, findings, is_true in reviewed_statements(sessions)
         # Where the search found nothing, a true label would teach the model to guess.
         if not is_true or findings.search.coverage(findings.evidence)
     )
     return _balanced(list(dict.fromkeys(pairs)), 1.0)
 
 
-def _labelled(case: Case) -> Iterator[tuple[Findings, tuple[int, ...]]]:
+def _labelled(case: Case) -> Iterator[_Labelled]:
     library = Library.load(case["sources"])
+    true_claims = [claim["text"] for claim in case["claims"] if claim["label"] == "supported"]
     for claim in case["claims"]:
         regions = [Region(source) for name in claim["cites"] for source in library.find(name) if source.passages]
         classes = SUPPORTED if claim["label"] == "supported" else _DETAILS.get(claim.get("detail"), EITHER)
         if regions:
-            yield Findings(claim["text"], regions), classes
+            yield _Labelled(Findings(claim["text"], regions), classes, true_claims)
 
 
-def _pair(findings: Findings, classes: tuple[int, ...], rng: random.Random) -> Pair:
+def _pair(item: _Labelled, rng: random.Random) -> Pair:
     # A second look reads more than the first, so the adapter meets both lengths.
-    evidence = findings.search.evidence(rng.choice((EVIDENCE_SIZE, EVIDENCE_SIZE, EVIDENCE_SIZE * 3 // 2)))
-    return Pair(premise(findings, evidence), findings.statement, classes)
+    evidence = item.findings.search.evidence(rng.choice((EVIDENCE_SIZE, EVIDENCE_SIZE, EVIDENCE_SIZE * 3 // 2)))
+    return _shown(item, premise(item.findings, evidence))
+
+
+def _shown(item: _Labelled, evidence: str) -> Pair:
+    claim = item.findings.statement
+    return Pair(evidence, claim, item.classes, () if item.classes == SUPPORTED else flaw_spans(claim, item.true_claims))
 
 
 def _some(items: list[T], rng: random.Random) -> list[T]:
@@ -99,31 +118,3 @@ def _balanced(pairs: list[Pair], weight: float) -> list[Pair]:
     counts = Counter(pair.classes == SUPPORTED for pair in pairs)
     weights = {label: weight * min(_HEAVIEST, len(pairs) / 2 / count) for label, count in counts.items()}
     return [replace(p, weight=weights[p.classes == SUPPORTED]) for p in pairs]
-
-
-def _flawed(true: Findings, others: list[Findings], rng: random.Random) -> tuple[Findings, tuple[int, ...]] | None:
-    """A true claim with one thing that its source does not say: another claim's clause, name or figure."""
-    donor = rng.choice(others).statement
-    flaw = rng.choice((_with_clause, _with_name, _with_figure))
-    flawed = Findings(flaw(true.statement, donor), true.regions)
-    is_new = len(flawed.search.missing) >= len(true.search.missing) + (2 if flaw is _with_clause else 1)
-    return (flawed, SILENT if flaw is _with_clause else EITHER) if is_new else None
-
-
-def _with_clause(claim: str, donor: str) -> str:
-    clause = _LAST_CLAUSE.search(donor)
-    # The claim gives up its own last clause, or false claims would be the longer ones.
-    return _LAST_CLAUSE.sub("", claim).rstrip(".") + clause[0] if clause else claim
-
-
-def _with_name(claim: str, donor: str) -> str:
-    name = _NAME.search(donor)
-    return _NAME.sub(name[0], claim, count=1) if name else claim
-
-
-def _with_figure(claim: str, donor: str) -> str:
-    for own in figures(claim):
-        for other in figures(donor):
-            if not (own.weak or other.weak) and own.fit(other) is Fit.DIFFERENT:
-                return claim[: own.span[0]] + other.text + claim[own.span[1] :]
-    return claim

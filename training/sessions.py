@@ -1,11 +1,11 @@
-"""What the reviewer is asked when it audits the labelled sessions of `sessions.jsonl`."""
+"""What the reviewer is asked when it audits labelled sessions."""
 
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from splits import Case, read
+from splits import Case
 
 from probant.auditing.auditor import Auditor
 from probant.auditing.evidence import Evidence
@@ -24,21 +24,20 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from claude_session import Session
 
-SESSIONS = Path(__file__).with_name("sessions.jsonl")
 _WHOLE = 0.7
 
 
-def reviewed_statements() -> Iterator[tuple[Findings, bool]]:
+def reviewed_statements(sessions: list[Case]) -> Iterator[tuple[Case, Findings, bool]]:
     """Each with whether it is true. A part of a false sentence counts only if nothing else can be the false part."""
     with Checker(Settings(reviewer="none", lang="en")) as checker:
-        for case in read(SESSIONS):
+        for case in sessions:
             evidence = _evidence(case)
             for sentence in (*case["true"], *case["false"]):
                 asked, is_passed = _audit(sentence, evidence, checker)
                 if sentence in case["true"]:
-                    yield from ((findings, True) for findings in asked)
+                    yield from ((case, findings, True) for findings in asked)
                 elif len(asked) == 1 and (is_passed or len(asked[0].statement) > _WHOLE * len(sentence)):
-                    yield asked[0], False
+                    yield case, asked[0], False
 
 
 def _evidence(case: Case) -> Evidence:

@@ -15,7 +15,7 @@ Case = dict[str, Any]
 TRAINABLE = ("wice", "expertqa", "ragtruth", "ragtruth_json", "scitab", "rte3_fr")
 EVALUATION_ONLY = ("faithbench", "memerag_fr")
 """Their licences rule out training and shipping: nothing is fitted to them."""
-MODEL_LABELLED = Path(__file__).with_name("cases")
+MODEL_LABELLED = Path(__file__).with_name("labelled")
 
 
 def read(path: Path) -> list[Case]:
@@ -29,18 +29,18 @@ def is_held_out(case: Case, one_in: int) -> bool:
     return int.from_bytes(hashlib.sha256(document.encode()).digest()[:4]) % one_in == 0
 
 
-def split_sets(data: Path, held_out: bool) -> Iterator[tuple[str, list[Case]]]:
+def split_sets(data: Path, held_out: bool) -> Iterator[tuple[Path, list[Case]]]:
     """One side of each set: a quarter of those labelled by people is held out, and an eighth of the model-labelled."""
     files = [(data / f"{name}.jsonl", 4) for name in TRAINABLE]
-    files += [(path, 8) for path in sorted(MODEL_LABELLED.glob("*.jsonl"))]
+    files += [(path, 8) for folder in ("cases", "twins") for path in sorted(MODEL_LABELLED.glob(f"{folder}/*.jsonl"))]
     for path, one_in in files:
-        yield path.stem, [case for case in read(path) if is_held_out(case, one_in) == held_out]
+        yield path, [case for case in read(path) if is_held_out(case, one_in) == held_out]
 
 
 def write_held_out(data: Path, out: Path) -> list[Path]:
     out.mkdir(parents=True, exist_ok=True)
-    untouched = [(name, read(data / f"{name}.jsonl")) for name in EVALUATION_ONLY]
-    files = {out / f"{name}.jsonl": cases for name, cases in [*split_sets(data, held_out=True), *untouched]}
+    untouched = [(path := data / f"{name}.jsonl", read(path)) for name in EVALUATION_ONLY]
+    files = {out / path.name: cases for path, cases in [*split_sets(data, held_out=True), *untouched]}
     for file, cases in files.items():
         file.write_text("".join(f"{json.dumps(case)}\n" for case in cases), encoding="utf-8")
     return list(files)

@@ -13,13 +13,14 @@ from itertools import groupby
 from pathlib import Path
 
 import torch
+from losses import Example, loss_of
 from network import Factors, Network
-from pairs import RESTING, Pair, training_pairs
+from pairs import Pair, training_pairs
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from trimming import trimmed
 
-from probant.nli.checkpoint import Architecture, read_weights
+from probant.nli.checkpoint import WORD_EMBEDDINGS, Architecture, read_weights
 from probant.nli.download import CHECKPOINT_FILES
 from probant.nli.load import DEFAULT_MODEL, downloaded_folder
 
@@ -31,36 +32,34 @@ WARM_UP = 40
 BATCH_TOKENS = 600
 BATCHES_PER_STEP = 4
 TRIMMING_BATCHES = 80
-SMOOTHING = 0.04
-KIND_WEIGHT = 0.3
 MAX_TOKENS = 320
+FAULT_HEAD = "faults"
+"""Scores each token. It only guides the training, and is not shipped."""
+RARE_FAULT = -3.0
 
-Batch = list[tuple[list[int], Pair]]
+ALL, HALVES, QUARTERS = slice(None), [slice(n, None, 2) for n in range(2)], [slice(n, None, 4) for n in range(4)]
+ROUNDS = (
+    (
+        {"people": ALL, "cases": ALL},
+        {"people": ALL, "cases": HALVES[0], "sessions/free": ALL},
+    ),
+    ({"cases": QUARTERS[0], "sessions/free": QUARTERS[0]},),
+)
+"""The epochs of each round, with the cases that they take. The rate rises and falls once a round."""
+
+Batch = list[Example]
 
 
 def batches(pairs: list[Pair], tokenizer: Tokenizer, rng: random.Random) -> list[Batch]:
     """Claims on one premise stay together, so that a step learns from what tells them apart."""
     groups = [list(group) for _, group in groupby(sorted(pairs, key=lambda p: p.premise), lambda p: p.premise)]
     filled: list[Batch] = [[]]
-    for pair in (pair for group in rng.sample(groups, len(groups)) for pair in group):
-        tokens = tokenizer.encode(pair.premise, pair.claim).ids
-        if len(tokens) <= MAX_TOKENS:
-            if sum(len(own) for own, _ in filled[-1]) + len(tokens) / 2 > BATCH_TOKENS:
+    for example in (Example.of(pair, tokenizer) for group in rng.sample(groups, len(groups)) for pair in group):
+        if len(example.tokens) <= MAX_TOKENS:
+            if sum(len(own.tokens) for own in filled[-1]) + len(example.tokens) / 2 > BATCH_TOKENS:
                 filled.append([])
-            filled[-1].append((tokens, pair))
+            filled[-1].append(example)
     return filled
-
-
-def loss_of(logits: torch.Tensor, pairs: list[Pair]) -> torch.Tensor:
-    """Supported or not, with a little doubt in every label; then silent or contrary, where the label says."""
-    logs = logits.log_softmax(-1)
-    losses = []
-    for (entailed, *rest), pair in zip(logs, pairs, strict=True):
-        denied = torch.logaddexp(*rest)
-        right, wrong = (entailed, denied) if pair.classes == (0,) else (denied, entailed)
-        kind = rest[pair.classes[0] - 1] - denied if pair.classes in ((1,), (2,)) else 0
-        losses.append(-pair.weight * ((1 - SMOOTHING) * right + SMOOTHING * wrong + KIND_WEIGHT * kind))
-    return torch.stack(losses).sum()
 
 
 def new_factors(network: Network) -> Factors:
@@ -80,13 +79,16 @@ def third_label() -> dict[str, torch.Tensor]:
 
 
 def gradients(network: Network, batch: Batch) -> tuple[float, tuple[torch.Tensor, ...]]:
-    loss = loss_of(network.logits([tokens for tokens, _ in batch]), [pair for _, pair in batch])
+    logits, states = network.read([example.tokens for example in batch])
+    faults = (states @ network.factors[FAULT_HEAD] + RARE_FAULT).split([len(example.tokens) for example in batch])
+    loss = sum(map(loss_of, batch, logits, faults))
     return loss.item(), torch.autograd.grad(loss, list(network.factors.values()))
 
 
-def train(network: Network, plan: list[Batch], state_file: Path, threads: int) -> None:
+def train(network: Network, start: Factors, plan: list[Batch], state_file: Path, threads: int) -> Factors:
     """Each thread takes a batch of its own, so their number does not change the result."""
-    state = torch.load(state_file) if state_file.exists() else {"step": 0, "factors": new_factors(network)}
+    fresh = {"step": 0, "factors": start | {FAULT_HEAD: torch.zeros(network.weights(WORD_EMBEDDINGS).shape[1])}}
+    state = torch.load(state_file) if state_file.exists() else fresh
     network.factors = {name: factor.requires_grad_() for name, factor in state["factors"].items()}
     optimiser = torch.optim.AdamW(network.factors.values(), betas=(0.9, 0.99), weight_decay=0.05, fused=True)
     if state["step"]:
@@ -113,6 +115,7 @@ def train(network: Network, plan: list[Batch], state_file: Path, threads: int) -
                 elapsed = time.monotonic() - started
                 print(f"step {step}/{steps}  loss {sum(losses) / len(losses):.3f}  {elapsed:.0f} s", flush=True)
                 losses.clear()
+    return {name: network.factors[name].detach() for name in start}
 
 
 def main() -> None:
@@ -124,23 +127,32 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(options.seed)
-    rng = random.Random(options.seed)
 
     config, tokenizer_file, weights = (downloaded_folder(DEFAULT_MODEL) / file for file in CHECKPOINT_FILES)
     shape, tokenizer = Architecture.read(config, DEFAULT_MODEL), Tokenizer.from_file(str(tokenizer_file))
     tokenizer.no_padding()
-    plan = [b for n in range(len(RESTING)) for b in batches(training_pairs(options.data, n, rng), tokenizer, rng)]
+
+    def planned(number: int) -> list[Batch]:
+        rng = random.Random(options.seed + number)
+        return [
+            b for epoch in ROUNDS[number] for b in batches(training_pairs(options.data, epoch, rng), tokenizer, rng)
+        ]
 
     options.work.mkdir(parents=True, exist_ok=True)
     if not (trim := options.work / "trim.safetensors").exists():
         # One claim a premise, for variety.
-        firsts = [batch[n][0] for batch in plan[: 2 * TRIMMING_BATCHES] for n in (0, -1)]
+        firsts = [batch[n].tokens for batch in planned(0)[: 2 * TRIMMING_BATCHES] for n in (0, -1)]
         sample = [firsts[start::TRIMMING_BATCHES] for start in range(TRIMMING_BATCHES)]
         save_file(trimmed(Network(shape, read_weights(weights)), sample) | third_label(), trim)
     network = Network(shape, read_weights(weights, trim))
-    train(network, plan, options.work / "state.pt", options.threads)
-    factors = {name: factor.detach().half() for name, factor in network.factors.items()}
-    save_file(load_file(trim) | factors, options.work / "adapter.safetensors")
+    factors = new_factors(network)
+    for number in range(len(ROUNDS)):
+        if not (finished := options.work / f"round-{number}.safetensors").exists():
+            state = options.work / f"round-{number}.pt"
+            save_file(train(network, factors, planned(number), state, options.threads), finished)
+        factors = load_file(finished)
+    halved = {name: factor.half() for name, factor in factors.items()}
+    save_file(load_file(trim) | halved, options.work / "adapter.safetensors")
 
 
 if __name__ == "__main__":

@@ -59,10 +59,10 @@ def _measured(network: Network, batches: list[Batch], widths: dict[str, int]) ->
 
     network.watch = note_mean
     for batch in batches[::4]:
-        network.logits(batch)
+        network.read(batch)
     means = {name: torch.stack(own).mean(0) for name, own in seen.items()}
     network.watch = note_effect
     for batch in batches:
-        logits = network.logits(batch)
+        logits, _ = network.read(batch)
         (logits[:, 0] - logits[:, 1:].logsumexp(1)).sum().backward()
     return means, scores
