@@ -102,3 +102,35 @@ def test_a_setting_is_quoted_without_its_neighbours(checker):
 def test_a_note_that_the_agent_wrote_is_named_as_such(checker):
     claim = audit_events(RUNS["green"], checker, report="Discounts are twice as fast [CHANGELOG.md].").claims[0]
     assert (claim.verdict, claim.code) == ("unsupported", "own_words")
+
+
+@pytest.mark.parametrize(
+    ("report", "wanted", "unwanted"),
+    [
+        ("Empty input is still an issue.", NEW, OLD),
+        ("Le résultat était auparavant toujours trop grand.", OLD, NEW),
+        ("The divisor went from one form to another.", "I removed this code", "safe on an empty list"),
+    ],
+)
+def test_the_code_that_changed_is_shown_for_a_claim_that_has_none_of_its_words(checker, report, wanted, unwanted):
+    others = [read(f"part{n}.py", f"import os\n\n\ndef step{n}(path):\n    return os.stat(path)\n") for n in range(12)]
+    text = " ".join(shown([EVENTS[0], *others, *EVENTS[1:]], report, checker))
+    assert wanted in text and unwanted not in text
+
+
+def test_a_request_is_marked_as_one_and_a_question_is_left_out(checker):
+    events = run(read("a.py", "A = 1\n"), task="Are outliers skipped? Make sure that outliers are skipped.")
+    assert [t for t in shown(events, "Outliers are skipped.", checker) if "outliers" in t] == [
+        "prompt: Make sure that outliers are skipped."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("step", "report", "passage"),
+    [
+        (sh("grep -rn keyint src", "", 1), "The search came up empty.", "`grep -rn keyint src`, which found no match"),
+        (sh("docker compose stop db", "Stopped\n503"), "It gave 503.", "docker compose stop db: Stopped ; 503"),
+    ],
+)
+def test_a_short_output_comes_whole_with_its_command(checker, step, report, passage):
+    assert passage in " ".join(shown([*EVENTS, step], report, checker))

@@ -165,3 +165,108 @@ def test_a_logs_last_word_on_the_matter_is_evidence():
     lines[20] = "09:20 INFO deploy of service billing to production succeeded"
     lines.append("10:05 WARN billing rolled back")
     assert "rolled back" in shown("The deploy of billing to production succeeded.", "\n".join(lines), "ops.log")
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "source", "working"),
+    [
+        (
+            "Sunday took 60 litres more than Saturday.",
+            "Sunday took 70 litres more than Saturday.",
+            "We drew 120 litres on Saturday and 180 on Sunday.",
+            "180 − 120 litres = 60 litres",
+        ),
+        (
+            "The new boiler uses 25% less oil.",
+            "The new boiler uses 35% less oil.",
+            "The old boiler burned 2,400 litres of oil; the new one burns 1,800.",
+            "(2,400 litres − 1,800) ÷ 2,400 litres = 25%",
+        ),
+        (
+            "Huit salariés travaillent le week-end.",
+            "Dix salariés travaillent le week-end.",
+            "Sur les 64 salariés, 40 travaillent de jour, 16 de nuit et les autres le week-end.",
+            "64 − 40 − 16 = Huit",
+        ),
+        (
+            "The verdict came on 2 May.",
+            "The verdict came on 28 April.",
+            "The jury retired on 30 April. The verdict came two days later.",
+            "30 April + two days = 2 May",
+        ),
+        (
+            "Building began in 1992.",
+            "Building began in 2004.",
+            "The telescope opened in 1998, six years after building began.",
+            "1998 − 6 = 1992",
+        ),
+        (
+            "Le pont a rouvert en 2004.",
+            "Le pont a rouvert en 1992.",
+            "Le pont a fermé en 1998. Il a rouvert six ans après cette fermeture.",
+            "1998 + 6 = 2004",
+        ),
+    ],
+)
+def test_a_unit_a_rest_or_a_date_that_is_left_unsaid_is_worked_out(true, false, source, working):
+    assert (workings(true, source), workings(false, source)) == ([working], [])
+
+
+@pytest.mark.parametrize(
+    ("source", "rest"),
+    [
+        ("The kiln held 250 pots. Of these, 20 cracked and the rest were sound.", "the rest (230) were"),
+        ("The board has 29 members. 17 voted for and 9 against; the others abstained.", "the others (3) abstained"),
+        ("850 started and 790 finished. Of the finishers, 310 were women and the rest men.", "the rest men"),
+        ("The kiln held about 250 pots. Of these, 20 cracked and the rest were sound.", "the rest were"),
+    ],
+)
+def test_the_rest_is_given_its_size_only_where_the_whole_is_plain(source, rest):
+    assert rest in shown("There were 220 of the rest.", source)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("The warranty lasts two years.", '{"model": "Ondo", "warranty_months": 24}'),
+        ("The timeout is 30 seconds.", '{"timeout_ms": 30000}'),
+        ("Nine tenths of the loaves were sold.", "We sold 90% of the loaves."),
+        ("Un patient sur cinquante a eu des nausées.", "2 % des patients ont eu des nausées."),
+        ("La production a fléchi en juin.", "| mois | production |\n|---|---|\n| mai | 560 |\n| juin | 540 |"),
+    ],
+)
+def test_a_figure_is_found_in_another_form(claim, source):
+    assert all(check.match and not check.rival for check in findings(claim, source).figures)
+
+
+def test_an_exception_is_no_count_of_the_whole():
+    found = findings("Thirty-seven of the plots are rented.", "Of the forty plots, all but three are rented.")
+    assert found.certainty() is None
+
+
+def test_the_passage_that_gives_a_figure_is_shown_though_it_has_none_of_the_claims_words():
+    source = f"The migration was applied.\n\n{FILLER}\n\nElapsed: 412.7 ms."
+    assert "412.7 ms" in shown("The committee's migration took roughly 413 ms in the annex.", source)
+
+
+def test_a_line_of_output_comes_with_its_command():
+    noise = "".join(f"checking module {n} of the project\n" for n in range(80))
+    log = f"$ make lint\n{noise}3 warnings were printed\n$ make docs\n{noise}done\n"
+    assert shown("There were 3 warnings.", log).startswith("$ make lint")
+
+
+def test_code_is_found_by_the_words_of_its_names():
+    code = "".join(f"const other{n} = load({n});\n" for n in range(80)) + "const maxRetries = limit;\n"
+    assert "maxRetries" in shown("Retries are capped.", code, "a.js")
+
+
+def test_code_and_settings_are_shown_without_clutter():
+    assert (
+        shown("Indexing is hourly.", "jobs:\n  indexing:\n    every: hour\n", "a.yml") == "jobs indexing, every: hour ;"
+    )
+    assert "* 2" in shown("Only two files changed.", "def half(kg):\n    return ceil(kg * 2)\n", "a.py")
+
+
+def test_a_tie_is_named():
+    table = "| Crop | 2021 | 2022 |\n|---|---|---|\n| Oats | 48 | 66 |\n| Rye | 19 | 19 |"
+    assert "2021 is 19 (equal), 2022 is 19 (equal)" in shown("The rye harvest rose.", table)

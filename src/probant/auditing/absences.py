@@ -25,8 +25,8 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
     if re.search(r"100\s?%", clause.text) and clause.has("word") and not any(map(_WHOLE.search, texts)):
         return Token("figure", "100%")
     for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
-        is_in_prose = token.tag == "name" and f"`{token.text}`" not in clause.text and not clause.has("passes", "ran")
-        if is_in_prose and _BRAND_OR_UNIT.fullmatch(token.text):
+        is_brand = token.tag == "name" and f"`{token.text}`" not in clause.text and _BRAND_OR_UNIT.fullmatch(token.text)
+        if is_brand and (not clause.has("passes", "ran") or any(token.text.lower() in text.lower() for text in texts)):
             continue
         is_command = token.tag == "name" and clause.has("passes") and re.fullmatch(r"\w+(?: [\w-]+)+", token.text)
         spellings = [token.text] if is_command else _spellings(token)

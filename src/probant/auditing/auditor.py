@@ -6,7 +6,13 @@ from dataclasses import replace
 import msgspec
 
 from probant.auditing.absences import absent_from
-from probant.auditing.doubts import guessed_word, is_beyond_model, unless_baseless, with_stricter_cuts
+from probant.auditing.doubts import (
+    guessed_word,
+    is_beyond_model,
+    may_tell_of_success,
+    unless_baseless,
+    with_stricter_cuts,
+)
 from probant.auditing.evidence import Evidence, FileSource, StepSource
 from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
@@ -158,11 +164,7 @@ class Auditor:
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
         if judgement.verdict is Verdict.SUPPORTED and (word := guessed_word(judgement, clause)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))
-        if (
-            judgement.verdict is Verdict.SUPPORTED
-            and not is_borne_out
-            and not clause.has("before", "earlier", "name", "number", "figure", "fails", "skipped")
-        ):
+        if judgement.verdict is Verdict.SUPPORTED and not is_borne_out and may_tell_of_success(clause):
             result = as_success(clause, self.inspector.runs)
             if result and result.verdict is not Verdict.SUPPORTED:
                 return replace(self._judgement(replace(result, verdict=Verdict.UNCERTAIN)), search=judgement.search)

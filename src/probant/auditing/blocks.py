@@ -1,6 +1,8 @@
 """Lines as a reviewer reads them. Alone, a line of code lacks its function, and a line of output its command."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
@@ -8,6 +10,7 @@ from probant.checks.actions.code import opens_definition
 from probant.checks.actions.effects import SEARCHERS, SPEAKERS, VIEWERS, speaking
 from probant.checks.actions.records import Record
 from probant.checks.actions.runners import runners_called
+from probant.checks.actions.shell import Invocation
 from probant.sources.formats import cut_into_passages
 from probant.sources.orders import is_addressed_to_checker
 from probant.sources.passage import Passage
@@ -17,6 +20,13 @@ BLOCK_CHARACTERS = 300
 
 _WITH_SUBCOMMANDS = ("git", "gh", "go", "cargo", "npm", "pnpm", "yarn", "npx", "docker", "make", "pip", "kubectl")
 _MOST_NAMED = 2
+_PREAMBLE = re.compile(r"(?:package|import|from|use|using|require|#include|namespace|'use strict'|<\?php)\b")
+_PLAIN_OPERAND = re.compile(r"[a-z][a-z:-]*")
+_ASIDE = -1.0
+_SHORT_OUTPUT = 120
+_REQUEST = "prompt: "
+_LONGEST_REQUEST = 600
+"""A longer prompt holds material, such as a log or a document."""
 
 
 def labelled(passages: Iterable[Passage], label: str) -> list[Passage]:
@@ -33,8 +43,25 @@ def output_passages(record: Record) -> list[Passage]:
     # The columns of a runner's output are no table.
     is_log = record.failed or any(call.program == "git" or runners_called(call) for call in calls)
     passages = cut_into_passages(record.output[: record.printed], ".sh" if calls and is_log else "")
-    names = dict.fromkeys(" ".join([c.program, *c.operands[: c.program in _WITH_SUBCOMMANDS]]) for c in calls)
+    is_terse = all(p.kind == "line" or (p.kind == "sentence" and not p.text.endswith(".")) for p in passages)
+    if passages and is_terse and record.printed <= _SHORT_OUTPUT:
+        passages = [_block([], passages)]
+    names = dict.fromkeys(map(_name_of, calls))
     return labelled(passages, ", ".join(names)) if 0 < len(names) <= _MOST_NAMED else passages
+
+
+def prompt_passages(text: str) -> list[Passage]:
+    """A request has all the words of a claim that it was carried out, so it is marked. A question shows nothing."""
+    passages = [passage for passage in cut_into_passages(text) if not passage.text.endswith("?")]
+    if len(text) > _LONGEST_REQUEST:
+        return passages
+    return [replace(p, text=_REQUEST + p.text, label=_REQUEST, prominence=_ASIDE) for p in passages]
+
+
+def _name_of(call: Invocation) -> str:
+    """Its first plain operands tell `docker compose stop db` from `docker compose start db`."""
+    operands = takewhile(_PLAIN_OPERAND.fullmatch, call.operands[: 3 * (call.program in _WITH_SUBCOMMANDS)])
+    return " ".join([call.program, *islice(operands, 1 if call.program in ("git", "gh") else None)])
 
 
 def code_blocks(lines: Sequence[Passage], text: str) -> Iterator[Passage]:
@@ -64,7 +91,9 @@ def on_one_line(lines: Iterable[str]) -> str:
 
 def _block(heading: list[str], lines: list[Passage]) -> Passage:
     text = on_one_line([*heading, *(line.text for line in lines)])
-    return Passage((lines[0].span[0], lines[-1].span[1]), text, "line", group=lines[0].group)
+    is_preamble = _PREAMBLE.match(lines[0].text) and all(_PREAMBLE.match(p.text) or " " not in p.text for p in lines)
+    span = lines[0].span[0], lines[-1].span[1]
+    return Passage(span, text, "line", group=lines[0].group, prominence=_ASIDE if is_preamble else 0.0)
 
 
 def _indent(text: str, line: Passage) -> int:

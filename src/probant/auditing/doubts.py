@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.lexicon import is_shown_by
+from probant.checks.actions.lexicon import COMPLAINTS, is_shown_by
 from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.results import Verdict
 from probant.sources.retrieval import terms
-from probant.words import french_lead
+from probant.words import fold, french_lead
 
 _FLAG_BELOW, _PASS_FROM = 0.38, 0.83
 
@@ -33,6 +33,17 @@ def guessed_word(judgement: Judgement, clause: Clause) -> str | None:
     missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
     is_guess = len(missing) > max(1, len(words) / 2) and french_lead(clause.text) <= 0 and not clause.has("not")
     return missing[0] if is_guess else None
+
+
+def may_tell_of_success(clause: Clause) -> bool:
+    """Whether a reviewer's approval could pass off a check as green. An admission or a tool's complaint cannot."""
+    if clause.has("before", "earlier", "name", "number", "figure", "fails", "skipped"):
+        return False
+    if clause.has("not"):
+        return not (clause.has("ran", "tested") or clause.verb in ("add", "create", "edit", "fix"))
+    return not (clause.has("errors", "warnings") or any(map(COMPLAINTS.fullmatch, fold(clause.text).split()))) or bool(
+        clause.verb
+    )
 
 
 def is_beyond_model(clauses: list[Clause], judgement: Judgement) -> bool:

@@ -7,17 +7,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePath
 
-from probant.auditing.blocks import code_blocks, labelled, output_passages
+import msgspec
+
+from probant.auditing.blocks import code_blocks, labelled, output_passages, prompt_passages
 from probant.auditing.narration import narration, results, retold
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import is_code
 from probant.checks.actions.files import File, Line, base_name, is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Place, Proof, Record
+from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import OUTCOMES, SUBJECTS
+from probant.checks.actions.tokens import DEEDS, OUTCOMES, SUBJECTS
 from probant.claims import Claim, Span
 from probant.decoding import well_formed
 from probant.messages import Language, Message
@@ -33,6 +37,9 @@ _URL = re.compile(r"https?://\S+")
 _UNPLACED = 10**12
 _LONGEST_LINE = 10_000
 _LONGEST_QUOTE = 300
+_LEAST_LINE = 4
+_OF_LINES = ("narration.added", "narration.removed")
+_CHANGED, _CODE = 2.5, 0.15
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,6 +59,14 @@ class StepSource(Source):
         return self.record.location
 
 
+class PromptSource(Source):
+    """What the user wrote."""
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        return prompt_passages(self.text)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FileSource(Source):
     """The lines of a file that were seen, which keep their true numbers."""
@@ -67,6 +82,8 @@ class FileSource(Source):
     """Another version, whose passages are left out."""
     like: "FileSource | None" = None
     """Another version, whose passages alone are kept."""
+    is_likely: bool = True
+    """Whether the claim seems to be about this version."""
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
@@ -75,7 +92,7 @@ class FileSource(Source):
             return self.chosen
         other = self.like or self.unlike
         theirs = {passage.text for passage in other.unlabelled} if other else set()
-        kept = (passage for passage in self.unlabelled if (passage.text in theirs) == bool(self.like))
+        kept = (self._ranked(passage) for passage in self.unlabelled if (passage.text in theirs) == bool(self.like))
         name = self.file.path if self.by_line else base_name(self.file.path)
         return labelled(kept, name if self.id == self.file.path else Message("narration.was", path=name).say("en"))
 
@@ -88,6 +105,23 @@ class FileSource(Source):
             passages = [passage for passage, lines in zip(passages, around, strict=True) if not any(map(hides, lines))]
         is_gathered = is_code(self.file.path) and not self.by_line and all(p.kind == "line" for p in passages)
         return list(code_blocks(passages, self.text)) if is_gathered else passages
+
+    def _ranked(self, passage: Passage) -> Passage:
+        """A report mostly tells of the code that changed, and often in none of its words."""
+        if passage.prominence or passage.kind != "line":
+            return passage
+        is_changed = not self._changed.isdisjoint(map(str.strip, self.text[slice(*passage.span)].splitlines()))
+        weight = _CHANGED if is_changed else _CODE if is_code(self.file.path) else 0.0
+        is_main = self.is_likely and not TEST_FILE.search(self.file.path)
+        return msgspec.structs.replace(passage, prominence=weight if is_main else weight / 3)
+
+    @cached_property
+    def _changed(self) -> set[str]:
+        """The lines that it gained or lost, and those that stand before them."""
+        versions = [[line.text.strip() for line in lines.values()] for lines in (self.file.before, self.file.lines)]
+        differing = set(versions[0]).symmetric_difference(versions[1]) if self.file.last_edit else set()
+        leading = {line for lines in versions for line, after in pairwise(lines) if after in differing}
+        return {line for line in differing | leading if len(line) > _LEAST_LINE}
 
     def line_span(self, first: int, last: int) -> Span | None:
         start, end = bisect_left(self.numbers, first), bisect_right(self.numbers, last)
@@ -114,7 +148,7 @@ class Evidence:
 
     @cached_property
     def prompts(self) -> list[Source]:
-        return [Source.from_text(f"prompt {n}", text) for n, text in enumerate(self.history.prompts, 1)]
+        return [PromptSource.from_text(f"prompt {n}", text) for n, text in enumerate(self.history.prompts, 1)]
 
     @cached_property
     def files(self) -> list[FileSource]:
@@ -154,6 +188,7 @@ class Evidence:
         outdated = set() if past else runs.outdated_records
         steps = [s for s in self.results if isinstance(s, StepSource) and s.record not in outdated]
         files = list(self._versions(claim, past, past and all(c.has("before", "earlier") for c in clauses)))
+        files = [replace(source, is_likely=_is_likely(source, clauses)) for source in files]
         if edited := {edit.path for edit in self.history.lasting_edits if finding and edit.record in sentences}:
             files = [s for s in files if s.file.path in edited or _short_name(s.file.path) in claim.statement]
         # A narration comes first, so that a step's id still leads to its output.
@@ -165,12 +200,13 @@ class Evidence:
         self, runs: Runs, past: bool, statement: str, clauses: Sequence[Clause], finding: Finding | None
     ) -> dict[Record, list[Passage]]:
         lang: Language = "fr" if french_lead(re.sub("`.*?`", "", statement)) > 0 else "en"
-        told = [*retold(finding, self.history)] if finding else [*narration(runs, past, statement)]
+        told = [*retold(finding, self.history)] if finding else [*narration(runs, past, statement, clauses)]
         if not finding and any(clause.has(*SUBJECTS, *OUTCOMES, "ran") for clause in clauses):
             told[:0] = results(runs, past)
         sentences: dict[Record, list[Passage]] = defaultdict(list)
         for proof, message in told:
-            sentences[proof.record].append(Passage(proof.span, message.say(lang)))
+            prominence = _CHANGED if finding else _CHANGED / 2 if message.code in _OF_LINES else 0.0
+            sentences[proof.record].append(Passage(proof.span, message.say(lang), prominence=prominence))
         return sentences
 
     def _versions(self, claim: Claim, past: bool, is_dated: bool) -> Iterator[FileSource]:
@@ -210,6 +246,18 @@ class Evidence:
             numbers=numbers,
             lines=lines,
         )
+
+
+def _is_likely(source: FileSource, clauses: Sequence[Clause]) -> bool:
+    """Whether these clauses seem to tell of code, and at the time of this version."""
+    if any(
+        clause.has("tool", *DEEDS) or (clause.has(*SUBJECTS) and clause.has(*OUTCOMES, "ran")) for clause in clauses
+    ):
+        return False
+    is_then = any(
+        clause.has("before", "earlier") or (clause.past and not clause.has("me", "now")) for clause in clauses
+    )
+    return source.id == source.file.path or is_then
 
 
 def _short_name(path: str) -> str:

@@ -38,6 +38,10 @@ def focused(
     places += [
         (path.text, path.lines) for clause in clauses for path in clause.all("path") if path.lines and not finding
     ]
+    if found and not any(definition.is_function for definition in found):
+        # A constant alone does not show what a line does with it.
+        pointed = [(path.text, path.lines[0]) for clause in clauses for path in clause.all("path") if path.lines]
+        found += [d for name, line in pointed for f in history.files_named(name) for d in definitions_around(f, [line])]
     is_cited = all(any(_is_at(*place, d) for d in found) for place in places)
     if not 0 < len(found) <= _MOST_DEFINITIONS or not (is_all or finding) or not is_cited:
         return []

@@ -1,11 +1,20 @@
 """What a history shows, in plain sentences. A small model cannot tell from "4 passed in 0.1s" that a suite is green."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from probant.auditing.blocks import on_one_line
-from probant.auditing.retellings import MOST_SEARCHED, MOST_TOLD, Sentence, git_sentences, setbacks, tests_held
-from probant.checks.actions.code import is_prose
+from probant.auditing.retellings import (
+    MOST_SEARCHED,
+    MOST_TOLD,
+    Sentence,
+    git_sentences,
+    searches,
+    setbacks,
+    tests_held,
+)
+from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import holds, is_prose
 from probant.checks.actions.definitions import definitions
 from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, VIEWERS, inline_code
 from probant.checks.actions.files import Edit
@@ -13,18 +22,30 @@ from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Proof, short_label
 from probant.checks.actions.runners import UNKNOWN, runners_called
 from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import EDITS
 from probant.messages import Message
 from probant.sources.retrieval import terms
 
 _LONGEST_CODE = 400
 _CALL = re.compile(r"(\w+)\([^()]{0,80}\)")
+_CHANGE = re.compile(
+    r"(?i)\b(?:instead of|rather than|no longer|replac|went|goes|became|becomes|from \S+ to "
+    r"|(?:the|my|this) (?:fix|edit|change|patch|diff)|au lieu d|plutôt qu|remplac|devient|pass[eé]\w* (?:de|à) "
+    r"|ne .{1,30} plus\b|correcti[fo]|modification|changement)"
+)
 _TELL_NOTHING = (SPEAKERS | SEARCHERS | VIEWERS | SILENT) - {"mkdir"}
 
 
-def narration(runs: Runs, past: bool, statement: str) -> Iterator[Sentence]:
-    """The latest edits, commands and setbacks."""
+def narration(runs: Runs, past: bool, statement: str, clauses: Sequence[Clause]) -> Iterator[Sentence]:
+    """The latest edits, commands and setbacks. A claim that tells of no change is better read beside the whole code."""
+    is_of_change = _CHANGE.search(statement) or any(clause.has(*EDITS, "new") or clause.is_done for clause in clauses)
+    names = [name for clause in clauses for name in clause.texts("name")]
     for edit in runs.history.lasting_edits[-MOST_TOLD:]:
-        yield from _edit(edit)
+        file = runs.history.files.get(edit.path)
+        is_new = past and any(holds("\n".join(edit.added), n) and not holds("\n".join(edit.removed), n) for n in names)
+        if is_of_change or is_new or not file or file.outdated or not (file.before or file.whole):
+            yield from _edit(edit)
+    yield from searches(runs.history)
     yield from _commands(runs.history, set(terms(statement)))
     yield from _trials(runs, past)
     yield from git_sentences(runs.history)

@@ -50,6 +50,13 @@ def setbacks(history: History) -> Iterator[Sentence]:
             yield record.line_with("not found"), Message("narration.missing", program=program)
 
 
+def searches(history: History) -> Iterator[Sentence]:
+    """Those that found nothing, since the last edit."""
+    for record in history.records[-MOST_TOLD:]:
+        if record.is_fruitless_search and not history.is_outdated(record):
+            yield record.proof(), Message("narration.no_match", command=record.label)
+
+
 def tests_held(history: History, statement: str) -> Iterator[Sentence]:
     """How many tests a file has, for a statement that names it."""
     for file in history.files.values():

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from probant.checks.operations import Outcome, outcomes
+from probant.checks.relative_dates import offsets_to
+from probant.checks.remainders import remainders
 from probant.checks.sightings import Sighting, bearing, setting
 from probant.checks.trends import direction, is_earlier
 from probant.figures import Figure, Fit
@@ -22,13 +24,14 @@ _CLEAR_LEAD = 0.5
 
 _CUES = {
     "sum": r"total|together|combined|in all|overall|sum\b|both|between them|altogether|across"
-    r"|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève|se monte",
+    r"|ensemble|à (?:eux|elles)|cumul|en tout|s['’]élève|se monte|includ|compris",
     "difference": r"more\b|less\b|fewer|higher|lower|than\b|by\b|increas|decreas|rose|fell|grew|up\b|down\b|gap"
     r"|differen|gain|drop|sav(?:e|ing)|improv|reduc|extra|add(?:s|ed|ing)?\b|lost|longer|short|later|earlier|after|before|lasted"
+    r"|los(?:e|es|s)\b|over its|\w+er than"
     r"|cut\b|climb|points?\b|ahead|behind|below|above|margin|de plus|de moins|hausse|baiss|écart|augment|diminu"
     r"|progress|recul|gagn|perd|chut|bondi|économi|rédu|supplément|après|plus t[aô]|devanc|devanç|avance|retard",
     "rest": r"remain|rest(?:e|ent|ants?|antes?)?\b|other|left\b|not\b|lack|without|free\b|empty|retain|lost|failed"
-    r"|autres|pas\b|sans\b|libres?\b",
+    r"|still|unsold|short of|autres|pas\b|sans\b|libres?\b|manque",
     "mean": r"average|mean\b|per\b|each|every|apiece|an? (?:day|week|month|hour)"
     r"|moyen|par\b|chacun|chaque|revient|unitaire",
     "product": r"total|cost|annual|yearly|(?:a|per) (?:year|week)|weekly|in all"
@@ -45,8 +48,6 @@ _FACTOR = re.compile(r"\b(?:(?:multipli|divi[sd])\w+ (?:by|par)|factor of) $", r
 _GROWS = re.compile(r"\w+l(?:ed|é)")
 _LEVEL_BEFORE = re.compile(r"\b(?:to|at|à) $")
 _SHARE_AFTER = re.compile(r" (?:of|de[s ](?!plus|moins)|du|d['’])")
-_YEARS_ON = re.compile(r"following|next|suivante|d['’]après|later|plus tard")
-_YEARS_BACK = re.compile(r"previous|précédente|earlier|plus tôt|auparavant")
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def announces_arithmetic(statement: str, passage: str) -> bool:
 def derive(figure: Figure, statement: str, given: Sequence[Sighting], others: Sequence[Figure]) -> Derivation | None:
     """Reach `figure` from the source's figures `given`. `others` are the statement's other figures."""
     if isinstance(figure, Date):
-        return _relative_year(figure, given)
+        return _relative_date(figure, given)
     if not isinstance(figure, Quantity) or figure.clock or figure.unit == RANK or not figure.value:
         return None
     if not figure.unit and _FACTOR.search(statement, 0, figure.span[0]):
@@ -94,6 +95,8 @@ def _best(
 ) -> Derivation | None:
     """Of the outcomes that reach the figure, the one on the claim's subject. Only its equals could have by luck."""
     cues = {None, *(cue for cue, pattern in _CUE.items() if pattern.search(statement))}
+    rests = [rest.figure for rest, _ in remainders(list(dict.fromkeys(s.excerpt for s in given)), given)]
+    cues |= {"rest"} if any(figure.fit(rest) is Fit.SAME for rest in rests) else set()
     subject = term_set(statement) - term_set(figure.text)
 
     bearings = {sighting: bearing(sighting, subject) for sighting in given}
@@ -154,22 +157,15 @@ def _in_direction(found: list[Outcome], statement: str, figure: Quantity) -> lis
     ]
 
 
-def _relative_year(figure: Date, given: Sequence[Sighting]) -> Derivation | None:
-    """ "The following year" and « trois ans plus tard » count from the last year that the text named."""
-    if not figure.years or figure.years[0] != figure.years[1] or figure.days[0][0]:
-        return None
-    named: tuple[Sighting, int] | None = None
-    for sighting in sorted(given, key=lambda sighting: (sighting.excerpt.source.id, sighting.excerpt.position)):
-        found, excerpt = sighting.figure, sighting.excerpt
-        if isinstance(found, Date) and found.years:
-            named = sighting, found.years[0]
-        elif named and isinstance(found, Quantity) and found.unit == YEAR and found.bound == "exact":
-            words = excerpt.text[found.span[0] : found.span[1] + 12]
-            sign = 1 if _YEARS_ON.search(words) else -1 if _YEARS_BACK.search(words) else 0
-            is_near = excerpt.source is named[0].excerpt.source and excerpt.position - named[0].excerpt.position <= 1
-            if sign and is_near and named[1] + sign * found.values[0] == figure.years[0]:
-                working = f"{named[1]} {'+' if sign > 0 else '−'} {found.values[0]:g} = {figure.text}"
-                return Derivation((sighting, named[0]), working, figure.text, telling=True)
+def _relative_date(figure: Date, given: Sequence[Sighting]) -> Derivation | None:
+    for length, start, sign in offsets_to(figure, given):
+        assert isinstance(length.figure, Quantity) and isinstance(start.figure, Date)
+        in_years = length.figure.unit == YEAR and start.figure.years
+        left, right = (
+            (in_years[0], f"{length.figure.values[0]:g}") if in_years else (start.figure.text, length.figure.text)
+        )
+        working = f"{left} {'+' if sign > 0 else '−'} {right} = {figure.text}"
+        return Derivation((length, start), working, figure.text, telling=True)
     return None
 
 
@@ -199,5 +195,8 @@ def _chance(figure: Quantity, reached: Outcome, peers: list[Outcome]) -> float:
     if factor == 1 and figure.unit not in (PERCENT, TIMES) and all(term.value % 1 == 0 for term in reached.terms):
         # Sums of round numbers are round, and so meet more often.
         width = max(width, math.gcd(1000, int(size), *(int(term.value) for term in reached.terms)))
+    if figure.dimension in ("times", "time") and math.isclose(reached.value, size):
+        # Few ratios and intervals come out whole.
+        width /= 2
     # One result is no coincidence, however coarse the figure.
     return (len({round(outcome.value / width) for outcome in peers}) - 0.5) * min(width / (1.5 * size), 0.5)

@@ -13,9 +13,11 @@ from probant.figures.units import RANK
 from probant.sources.retrieval import Excerpt, term_set
 
 _COMPARES = re.compile(
-    r"\bthan\b(?! \W?#)|\b(?:higher|lower\b|better|worse|cheaper|faster|slower|outperform|outnumber|beat|exceed|surpass"
+    r"(?<!rather )\bthan\b(?! \W?#)|\b(?:higher|lower\b|better|worse|cheaper|faster|slower|outperform"
+    r"|outnumber|beat|exceed|surpass"
     r"|improv|increas|decreas|grew|grow|rose\b|fell\b|drop|declin|shr[aiu]nk|went (?:up|down)|meilleur|mieux|pire"
     r"|supérieur|inférieur|dépass|devanc|augment|diminu|baiss|hausse|progress|recul|chut|davantage)"
+    r"|\b(?:unchanged|inchangée?s?|the same (?:in|as|for|on)|as (?:many|much)|autant)\b"
     r"|\b(?:plus|moins)\b(?! d[e'’] ?#| t[aô]r?[dt]\b)",
     re.IGNORECASE,
 )
@@ -46,6 +48,8 @@ _MEASURES = {
     "time": r"fast|slow|quick|rapide|lent|vite|durée|longtemps",
 }
 _MEASURE = re.compile("|".join(rf"\b(?P<{name}>{words})" for name, words in _MEASURES.items()), re.IGNORECASE)
+_COMPUTES = re.compile(r"\breturn\b|\) ?\{|:=")
+"""The numbers in a function are no series."""
 _KEY = re.compile(r"\b\w+=$")
 _LONGEST_SERIES = 4
 _MOST_COLUMNS = 4
@@ -65,14 +69,15 @@ def rankings(statement: str, evidence: Sequence[Excerpt]) -> Ranking:
             for s in sightings(e)
             if isinstance(s.figure, Date) and s.figure.years
         ]
-        yield from _rank(dated, "earlier", "later") if len(dated) == 2 else ()
+        yield from _rank(dated, "earlier", "later") if len({moment for _, moment in dated}) == len(dated) == 2 else ()
     wording = _NO_LONGER.sub("", _without_figures(statement))
     superlative = _SUPERLATIVE.search(wording) is not None
     if not (superlative or _COMPARES.search(wording)):
         return
     rows = [excerpt for excerpt in evidence if len(excerpt.passage.cells) > 1]
     yield from _in_table(statement, rows, superlative) if rows else ()
-    yield from _in_prose(statement, [excerpt for excerpt in evidence if excerpt not in rows], superlative)
+    prose = [e for e in evidence if e not in rows and not (e.passage.kind == "line" and _COMPUTES.search(e.text))]
+    yield from _in_prose(statement, prose, superlative)
 
 
 def _without_figures(statement: str) -> str:
@@ -117,7 +122,8 @@ def _series(evidence: Sequence[Excerpt]) -> dict[tuple[str | None, str | None], 
         kind: tuple[str | None, str | None] = (None, None)
         for sighting, quantity in _quantities(excerpt):
             start, end = quantity.span
-            if quantity.clock or quantity.product or excerpt.text[end : end + 1].isalpha():
+            is_in_name = start < len(excerpt.passage.label) or excerpt.text[end : end + 1].isalpha()
+            if quantity.clock or quantity.product or is_in_name:
                 continue
             key = _KEY.search(excerpt.text, max(0, start - 30), start)
             noun = key[0] if key else None if quantity.unit else counted(sighting)
@@ -199,6 +205,8 @@ def _rank(members: Series, lower: str = "lower", higher: str = "higher") -> Rank
     values = {value for _, value in members}
     if len(members) > 2:
         lower, higher = "lowest", "highest"
-    for sighting, value in members if len(values) > 1 else ():
-        if value in (min(values), max(values)):
+    for sighting, value in members if len(members) > 1 else ():
+        if len(values) == 1:
+            yield sighting, "equal"
+        elif value in (min(values), max(values)):
             yield sighting, lower if value == min(values) else higher

@@ -17,7 +17,8 @@ _LEAVES_UNSAID = re.compile(
 )
 _QUALIFIES = re.compile(
     r"\b(?:expected|planned|scheduled|forecast|due to|should|would|originally|initially|half|twice|doubled?|late|later"
-    r"|earlier|ahead|longer|shorter|since|next day|prévue?s?|devai(?:en)?t|devrai(?:en)?t|initialement|demi|moitié"
+    r"|earlier|ahead|longer|shorter|since|next day|all but|except"
+    r"|sauf|prévue?s?|devai(?:en)?t|devrai(?:en)?t|initialement|demi|moitié"
     r"|retard|plus t(?:ard|ôt)|depuis|lendemain)\b",
     re.IGNORECASE,
 )

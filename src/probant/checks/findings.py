@@ -14,6 +14,7 @@ from probant.results import Verdict
 from probant.sources.retrieval import EVIDENCE_SIZE, Excerpt, Region, Search
 
 _LISTED = 6
+_MOST_MATCHED = 2
 _LONGEST_PIECE = 800
 
 
@@ -39,6 +40,12 @@ class Findings:
         # Each figure is weighed against the others, so a very long statement is taken a piece at a time.
         statements = pieces(self.statement, lambda text: len(text) <= _LONGEST_PIECE)
         return [check for statement in statements for check in check_figures(statement, self.search, self.evidence)]
+
+    @cached_property
+    def matched(self) -> list[Excerpt]:
+        """Passages that give one of its figures, though a search by words passed them over."""
+        found = (c.match.excerpt for c in self.figures if c.match and not c.derivation and not c.rival)
+        return [excerpt for excerpt in dict.fromkeys(found) if excerpt not in self.evidence][:_MOST_MATCHED]
 
     @cached_property
     def missing_names(self) -> list[str]:
@@ -101,7 +108,11 @@ class Findings:
             s.excerpt for c in self.figures if c.derivation and c.derivation.telling for s in c.derivation.operands
         ]
         # With few shared words, a reviewer's verdict may rest on any of the passages that it read.
-        return list(dict.fromkeys([*shown, *operands])) if self.search.coverage(shown) >= 0.3 else self.evidence
+        return (
+            list(dict.fromkeys([*shown, *operands, *self.matched]))
+            if self.search.coverage(shown) >= 0.3
+            else self.evidence
+        )
 
     def _absent_figures(self) -> Judgement | None:
         absent = [check.figure.text for check in self.figures if check.absent][:_LISTED]

@@ -14,6 +14,7 @@ from probant.figures.units import DAY, PERCENT, POINTS, RANK, TIMES, YEAR, Unit
 
 _MOST_OPERANDS = 24
 _MOST_ADDENDS = 6
+_LIKE_SIZE = 20
 _MOMENTS = ("year", "day", "day of the year", "clock")
 _PART_OF_WHOLE = re.compile(
     r"\b(?:of (?:these|those|them|which|whom)|(?:of|of the|sur|sur les) \d|dont|parmi|d['’]entre)", re.IGNORECASE
@@ -50,7 +51,7 @@ class Outcome(NamedTuple):
 
 def outcomes(unit: Unit | None, given: Sequence[Sighting], factors: Sequence[float]) -> Iterator[Outcome]:
     """The results that could be written in `unit`. `factors` are those that the claim itself brings."""
-    terms = [term for sighting in given if (term := _as_term(sighting, unit))][:_MOST_OPERANDS]
+    terms = measured_terms(given, unit)
     measures = [term for term in terms if term.dimension not in _MOMENTS]
     if unit == TIMES:
         yield from (
@@ -68,9 +69,24 @@ def outcomes(unit: Unit | None, given: Sequence[Sighting], factors: Sequence[flo
         like = [t for t in like if t.dimension or not _is_count(t.sighting)]
         like = [t if t.dimension else t._replace(value=t.value * unit.factor) for t in like]
     yield from _differences(like, unit)
+    yield from _remainders(like)
     yield from _intervals([term for term in terms if term.dimension in _MOMENTS])
     yield from _sums(like)
     yield from _products(like, measures, factors)
+
+
+def measured_terms(given: Sequence[Sighting], unit: Unit | None) -> list[Term]:
+    """The operands for a result in `unit`. In "120 litres on Saturday and 180 on Sunday", both are litres."""
+    terms = [term for sighting in given if (term := _as_term(sighting, unit))][:_MOST_OPERANDS]
+    for index, term in enumerate(terms[1:], 1):
+        before, figure = terms[index - 1], term.sighting.figure
+        is_bare = not (term.dimension or _is_count(term.sighting)) and term.sighting.header is None
+        is_measure = before.dimension not in (None, "percent", "temperature", *_MOMENTS)
+        if is_bare and is_measure and before.sighting.excerpt == term.sighting.excerpt:
+            assert isinstance(figure, Quantity) and isinstance(before.sighting.figure, Quantity)
+            if 1 / _LIKE_SIZE < (ratio := figure.values[0] / before.sighting.figure.values[0]) < _LIKE_SIZE:
+                terms[index] = Term(term.sighting, before.value * ratio, before.dimension)
+    return terms
 
 
 def _as_term(sighting: Sighting, unit: Unit | None) -> Term | None:
@@ -151,6 +167,17 @@ def _differences(terms: list[Term], unit: Unit | None) -> Iterator[Outcome]:
             yield Outcome(a.value - b.value, "difference", (b, a), "{1} − {0}", "less than {}", -1)
             if a.dimension not in ("length", "temperature", "speed"):
                 yield Outcome(a.value - b.value, "rest", (a, b), "{} − {}", "are not among the {}")
+
+
+def _remainders(terms: list[Term]) -> Iterator[Outcome]:
+    """A whole less the several parts that follow it."""
+    for start, whole in enumerate(terms):
+        for end in range(start + 3, min(start + _MOST_ADDENDS, len(terms)) + 1):
+            group = terms[start:end]
+            rest = 2 * whole.value - math.fsum(term.value for term in group)
+            if rest > 0 and len({term.dimension for term in group}) == 1 and _are_aligned(group):
+                working, parts = " − ".join(["{}"] * len(group)), " and ".join(["{}"] * (len(group) - 1))
+                yield Outcome(rest, "rest", group, working, f"are not among the {parts}")
 
 
 def _intervals(moments: list[Term]) -> Iterator[Outcome]:

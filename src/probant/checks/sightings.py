@@ -18,6 +18,11 @@ _NEXT_WORD = re.compile(r" (?!contre|against|versus|respective|last\b|ce[st]?\b)
 _DISTANCE_DECAY = 0.75
 _CLAUSE_DECAY = 0.3
 _HEADER_UNIT = re.compile(rf"(?:[(\[]|\b(?:in|en) )({UNIT})[)\]]?$")
+_KEY_UNIT = re.compile(
+    r"[ _](ms|secs?|seconds|secondes|minutes|hours|heures|days|jours|months|mois|years|ans|mm|cm|km|mg|kg|ml"
+    r"|pct|percent|euros?)$"
+)
+"""As in `timeout_ms`. A single letter, such as the m of `revenue_m`, may mean anything."""
 _STATED_SCALE = re.compile(
     r"(?:\b(?:in|en) |\(|, |[$€£])[$€£]? ?(thousand|million|billion|millier|milliard)s?\b|\b([kM])[€$£]"
     r"|[€$£]([kmM]|bn)\b|[(€$£]['’]?(000)s?\b"
@@ -120,7 +125,7 @@ def _cell_spans(passage: Passage) -> list[tuple[str, int, int]]:
 def _as_headed(quantity: Quantity, header: str, title: str) -> Quantity:
     if quantity.unit:
         return quantity
-    if unit := _HEADER_UNIT.search(header):
+    if unit := _HEADER_UNIT.search(header) or _KEY_UNIT.search(header):
         return replace(quantity, unit=unit_of(unit[1]))
     if scale := _stated_scale(header) or _stated_scale(title):
         scaled = tuple(value * scale for value in quantity.values)

@@ -25,6 +25,7 @@ _MONTH = (
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _NTH = r"(?:st|nd|rd|th|er)?"
 _YEAR = r"(?:1\d|2[01])\d\d"
+_FRENCH = ("mars", "avril", "mai", "juin", "août")
 _CENTURIES = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi"
 _DATE = re.compile(
     rf"(?<![\w.,/$€£#])(?<!(?-i:[A-Z])-)(?:(?P<iso>{_YEAR})(?P<dash>[-/])(?P<iso_month>0?[1-9]|1[0-2])(?P=dash)(?P<iso_day>{_DAY})(?:T(?=\d)|(?!\d))"
@@ -92,7 +93,7 @@ def dates(text: str, english: bool | None) -> Iterator[Date]:
     """The dates of a text. French puts the day first; English may put either first."""
     for match in _DATE.finditer(text):
         years, days = _years(match), _days(match, english)
-        if days and ((is_date := _is_date(match)) or (match["month"] or "").istitle()):
+        if days and ((is_date := _is_date(match)) or (match["month"] or "").istitle() or match["month"] in _FRENCH):
             yield Date(span=match.span(), text=match[0].removesuffix("T"), years=years, days=days, weak=not is_date)
             yield from _other_end(match, years, days[0]) if is_date else ()
 

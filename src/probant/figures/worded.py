@@ -9,7 +9,7 @@ from probant.figures.numerals import word_value
 from probant.figures.quantity import Quantity
 from probant.figures.units import DAY, HOUR, PERCENT, RANK, TIMES, YEAR, unit_of
 
-_PARTS = {"third": 3, "tiers": 3, "quarter": 4, "quart": 4, "fifth": 5, "cinquième": 5, "tenth": 10}
+_PARTS = {"third": 3, "tiers": 3, "quarter": 4, "quart": 4, "fifth": 5, "cinquième": 5, "tenth": 10, "dixième": 10}
 _RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _FRENCH_RANKS = "premi(?:er|ère) deuxième troisième quatrième cinquième sixième septième huitième neuvième dixième"
 _TENS = {
@@ -27,14 +27,14 @@ _IDIOM = (
     r"|(?P<next_year>the (?:following|next|previous) year|l['’]année (?:suivante|précédente|d['’]après))"
     r"|(?P<fortnight>a fortnight)"
     rf"|(?:(?P<past>half past|(?:a )?quarter (?:past|to)) |(?=\w+ o['’]clock))(?P<hour>one|{_FEW}|ten|eleven|twelve)"
-    r"|(?<!first )(?<!last )(?P<count>an?|one|two|three|four|un|deux|trois|quatre"
+    rf"|(?<!first )(?<!last )(?P<count>an?|one|un|{_FEW}"
     rf"|(?<=\b[ld][eu] )(?=(?:tiers|quart) d(?!e finale)))[- ]?(?P<part>{'|'.join(_PARTS)})s?"
     r"(?:(?<=[dht]s)|(?<=x tiers)|(?= of| des?\b| du\b|[.,;]|$"
     r"| (?:more|less|higher|lower|over|since|in|en|as)\b| d['’]))"
     r"|(?<!first )(?<!second )(?P<half>half(?= of| the| as)|(?:(?<=by )|(?<=than )|(?<=about ))half(?!-)"
     r"|(?<=la |de )moitié(?<!ère moitié)(?<!nde moitié))"
-    rf"|(?P<some>one|une?|[1-9]|{_FEW})(?: in| out of| [^\W\d][\w-]* sur| sur|(?<=one) [a-z]+ in) "
-    rf"(?P<whole>[2-9]|10|{_FEW}|ten|dix|twenty|vingt)"
+    rf"|(?P<some>one|une?|[1-9]|{_FEW})(?: in| out of| [^\W\d][\w-]* sur| sur|(?<=one)(?: [a-z]+){{1,2}} in) "
+    rf"(?P<whole>[2-9]|10|{_FEW}|ten|dix|twenty|vingt|fifty|cinquante)"
     rf"(?![.,]\d|[ -]?(?:{_PERIOD}|min|heure|jour|semaine|mois|ans\b|%|k?m\b)|-| (?:hundred|thousand|cents?|mill))"
     r"|(?P<multiple>twice|(?:doubl|tripl|quadrupl)(?:ed?|é))|(?P<halved>halved)"
     rf"|une (?P<tens>{'|'.join(_TENS)})aine"
@@ -44,7 +44,7 @@ _IDIOM = (
 _TELLTALE = re.compile(
     r"hal[fv]|quar|demi|moiti|année|fortn|clock|tiers|ième|premi|twice|doubl|tripl|quadr|aine\b|first|second|third"
     rf"|(?:four|fif|six|seven|eigh|nin|ten)th|\ban? (?:{_PERIOD})|(?:wing|next|ious) year"
-    rf"| (?:in|of|sur) (?:\d\d?|{_FEW}|ten|dix|twenty|vingt)\b"
+    rf"| (?:in|of|sur) (?:\d\d?|{_FEW}|ten|dix|twenty|vingt|fifty|cinquante)\b"
 )
 
 

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from probant.checks.comparisons import rankings
 from probant.checks.findings import Findings
-from probant.checks.sightings import Sighting, counted, sightings
+from probant.checks.remainders import remainders
+from probant.checks.sightings import Sighting, bearing, counted, sightings
 from probant.claims import Span
 from probant.figures import Figure, Fit
 from probant.figures.quantity import Quantity
@@ -15,6 +17,7 @@ from probant.pronouns import sure_subject
 from probant.sources.retrieval import Excerpt
 from probant.sources.translations import other_names, spelled
 
+_ENDINGS = (".", "!", "?", ":", ";", '"', "»", "”", "{", "(", ",")
 _MOST_RESPELLINGS = 3
 _PRONOUN_REACH = 4
 _LONGEST_HUNK = 5000
@@ -26,8 +29,10 @@ _UNIT_WORDS = rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$"
 
 def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
     """The passages in their order: "212 (53% of 400) wanted a later train."."""
+    evidence = list(dict.fromkeys([*evidence, *findings.matched]))
     glosses: dict[Sighting, dict[str, None]] = defaultdict(dict)
-    for sighting, gloss in (*_derivations(findings), *rankings(findings.statement, evidence)):
+    notes = (*_derivations(findings), *_remainders(findings, evidence), *rankings(findings.statement, evidence))
+    for sighting, gloss in notes:
         glosses[sighting][gloss] = None
     spellings = dict(_respellings(findings, evidence))
     names = list(other_names(findings.statement))
@@ -36,15 +41,21 @@ def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
         edits = dict(_renamings(findings.statement, names, excerpt))
         for sighting in (sighting for sighting in {**glosses, **spellings} if sighting.excerpt == excerpt):
             start, end = sighting.figure.span
-            notes = f" ({', '.join(glosses[sighting])})" if sighting in glosses else ""
-            edits[start, end] = spellings.get(sighting, edits.get((start, end), excerpt.text[start:end])) + notes
+            aside = f" ({', '.join(glosses[sighting])})" if sighting in glosses else ""
+            edits[start, end] = spellings.get(sighting, edits.get((start, end), excerpt.text[start:end])) + aside
         text = _in_words(excerpt, _edited(excerpt.text, edits))
         # The sentences of one long JSON value need their key only once.
         is_value = excerpt.passage.kind == "fields" and len(excerpt.passage.cells) == 1
         key = f"{text.partition(': ')[0]}: " if is_value else excerpt.passage.label
         lines.append(text.removeprefix(key) if key == last_key else text)
         last_key = key
-    return " ".join(line if line.endswith((".", "!", "?", ":", ";", '"', "»", "”")) else f"{line} ;" for line in lines)
+    kept = (line for line, after in zip_longest(lines, lines[1:], fillvalue="") if not _only_opens(line, after))
+    return " ".join(line if line.endswith(_ENDINGS) else f"{line} ;" for line in kept)
+
+
+def _only_opens(line: str, after: str) -> bool:
+    """A YAML key over others, which the next line names again."""
+    return line.endswith(":") and after.startswith(f"{line[:-1].replace(', ', ' ')}, ")
 
 
 def _in_words(excerpt: Excerpt, text: str) -> str:
@@ -87,9 +98,17 @@ def _derivations(findings: Findings) -> Iterator[tuple[Sighting, str]]:
             yield check.derivation.operands[0], check.derivation.gloss
 
 
+def _remainders(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tuple[Sighting, str]]:
+    if any(isinstance(check.figure, Quantity) and not check.figure.weak for check in findings.figures):
+        yield from remainders(evidence, [sighting for excerpt in evidence for sighting in sightings(excerpt)])
+
+
 def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tuple[Sighting, str]]:
     """The claim's own spelling for each equal value. What only implies it, as 1856 does a century, is kept too."""
     shown = [sighting for excerpt in evidence for sighting in sightings(excerpt)] if findings.figures else []
+    # Code and logs are full of small numbers that have nothing to do with the claim.
+    subject = frozenset(term for term in findings.search.weights if not term.isdigit())
+    shown = [s for s in shown if s.excerpt.passage.kind != "line" or _is_rare(s.figure) or bearing(s, subject)]
     for figure in (check.figure for check in findings.figures if _is_plain(check.figure)):
         equal = [s for s in shown if figure.fit(s.figure) is Fit.SAME and not _is_other_sort(figure, s)]
         for sighting in equal[:_MOST_RESPELLINGS]:
@@ -101,6 +120,10 @@ def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tu
                 yield sighting, f"{given.text} ({re.sub(_UNIT_WORDS, '', figure.text).strip()})"
             else:
                 yield sighting, figure.text if _is_interchangeable(figure, given) else f"{given.text} ({figure.text})"
+
+
+def _is_rare(figure: Figure) -> bool:
+    return not isinstance(figure, Quantity) or figure.unit is not None or figure.values[0] not in range(10)
 
 
 def _is_plain(figure: Figure) -> bool:

@@ -21,3 +21,5 @@ class Passage(Struct, frozen=True):
     """Shared by the passages of one paragraph, table, JSON array or block of lines."""
     label: str = ""
     """The start of `text` that only names its file or command, and need not be read twice."""
+    prominence: float = 0.0
+    """How likely a claim is to be about it whatever its words, in the weight of shared terms: a common one has 1."""

@@ -17,7 +17,7 @@ from probant.claims import Span
 from probant.sources.orders import is_addressed_to_checker
 from probant.sources.passage import Passage
 from probant.sources.source import Source
-from probant.sources.surroundings import is_disabled_code, is_header, is_logged, title_position
+from probant.sources.surroundings import command_position, is_disabled_code, is_header, is_logged, title_position
 from probant.sources.translations import other_names, translations
 from probant.words import french_lead, stems
 
@@ -28,9 +28,13 @@ _MOST_HOLDERS = 2000
 _REPEAT_CREDIT = 0.25
 _LEAST_GAIN = 0.08
 _ENOUGH = 0.7
+_FEW_WORDS = 0.3
+_PROMINENT = 2
 _SAME_MATTER = 0.25
 _LANGUAGE_SAMPLE = 12
 _PIECE = re.compile(r"[^\W_]{1,12}|\S")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+"""Parts the words of a name such as `maxRetries`."""
 _ABOUT_COMMENTS = re.compile(r"comment|disabled|désactiv", re.IGNORECASE)
 _LEANS_BACK = re.compile(
     r"\W*(?:he|she|it|they|his|her|its|their|this|these|that|those|both|of these"
@@ -155,6 +159,7 @@ class Search:
             if not (is_header(e.source.passages, e.position) or is_addressed_to_checker(e.text, self.statement))
         )
         contenders = list(islice(usable, _CONTENDERS))
+        likeliest = [e for e in contenders if e.passage.prominence >= _PROMINENT and e.size <= budget]
         fills_budget = thorough or sum(excerpt.size for excerpt in contenders) <= budget
         chosen: list[Excerpt] = []
         covered = Counter[str]()
@@ -167,7 +172,7 @@ class Search:
             first_gain = first_gain or gain
             adds_nothing = all(covered[term] for term in self._matches.get(best, ()))
             is_enough = gain < _LEAST_GAIN * first_gain or (adds_nothing and self.coverage(chosen) >= _ENOUGH)
-            if not fills_budget and room < budget * 0.6 and is_enough:
+            if (gain < 0 and chosen) or (not fills_budget and room < budget * 0.6 and is_enough):
                 break
             for excerpt in (best, *self._background(best, is_first=not chosen)):
                 if excerpt not in chosen and (not chosen or excerpt.size <= room):
@@ -175,7 +180,9 @@ class Search:
                     covered.update(self._matches.get(excerpt, ()))
                     room -= excerpt.size
             contenders = [excerpt for excerpt in contenders if excerpt not in chosen and excerpt.size <= room]
-        return chosen
+        # A function is long, and would lose its place to any few lines that share a word with the statement.
+        has_code = any(excerpt.passage.prominence >= _PROMINENT for excerpt in chosen)
+        return chosen if has_code or self.coverage(chosen) >= _ENOUGH else chosen + likeliest[:1]
 
     def in_order(self, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
         """As a reader would meet them."""
@@ -185,14 +192,23 @@ class Search:
     def _source_order(self) -> dict[Source, int]:
         return {region.source: order for order, region in enumerate(self.regions)}
 
+    @cached_property
+    def _shares_few_words(self) -> bool:
+        """Whether no passage has much of the statement, those aside that are unlikely to be meant."""
+        likely = (found for excerpt, found in self._matches.items() if excerpt.passage.prominence >= 0)
+        return max(map(len, likely), default=0) < max(2, len(self.weights) * _FEW_WORDS)
+
     def _gain(self, excerpt: Excerpt, weights: dict[str, float], is_beside_chosen: bool = False) -> float:
         weight = sum(map(weights.__getitem__, self._matches.get(excerpt, ())))
+        if prominence := excerpt.passage.prominence:
+            # It decides only where the words do not.
+            weight += prominence if self._shares_few_words or prominence < 0 else weight * prominence / 10
         if is_beside_chosen:
             weight = weight * 1.2 + 0.3
         return float(weight / (excerpt.size + 20) ** 0.5)
 
     def _background(self, excerpt: Excerpt, is_first: bool) -> list[Excerpt]:
-        """What a passage needs beside it: the sentence before a pronoun, a table's title, a log's last word on it."""
+        """What a passage needs beside it: the sentence before a pronoun, a title, a command, a log's last word."""
         passages, position = excerpt.source.passages, excerpt.position
         needed = None
         if excerpt.passage.kind == "row":
@@ -201,6 +217,8 @@ class Search:
             needed = position - 1
         elif is_first and is_logged(excerpt.passage):
             needed = self._last_word(excerpt)
+        elif excerpt.passage.kind == "line":
+            needed = command_position(passages, position)
         cited = (positions for region, positions in self._ranges.items() if region.source is excerpt.source)
         return [Excerpt(excerpt.source, needed)] if needed is not None and any(needed in p for p in cited) else []
 
@@ -264,7 +282,8 @@ def _index(source: Source) -> tuple[dict[str, list[int]], bool]:
         if source not in _indexes:
             index = defaultdict(list)
             for position, passage in enumerate(source.passages):
-                for term in set(terms(passage.text)):
+                parts = _HUMP.sub(" ", passage.text) if passage.kind == "line" else passage.text
+                for term in set(terms(passage.text if parts == passage.text else f"{passage.text} {parts}")):
                     index[term].append(position)
             sample = source.passages[:: len(source.passages) // _LANGUAGE_SAMPLE + 1]
             _indexes[source] = index, french_lead(" ".join(passage.text[:100] for passage in sample)) > 0

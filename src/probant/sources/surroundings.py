@@ -9,6 +9,7 @@ from probant.sources.passage import Passage
 _DISABLED_CODE = re.compile(
     r"(?:\S+\.\w+: )?(?:#|//|--|;)\s*(?:(?:export|const|let|var|return|await) )?@?[\w.\[\]\"'-]+(?:\s*=[^=]|\(.*\);?$)"
 )
+_LONGEST_OUTPUT = 200
 _LOGGED = re.compile(r".{0,24}?\d\d[:h]\d\d|\W{0,2}(?:\d{4}-\d\d-\d\d|(?:INFO|WARN|WARNING|ERROR|DEBUG)\b)")
 
 
@@ -16,6 +17,12 @@ def title_position(passages: Sequence[Passage], row: int) -> int | None:
     """Where the title of a row's table stands, if it has one."""
     first = bisect_left(passages, passages[row].group, hi=row, key=lambda passage: passage.group)
     return None if passages[first].kind == "row" or is_header(passages, first) else first
+
+
+def command_position(passages: Sequence[Passage], line: int) -> int | None:
+    """Where the command stands that printed a line of a log. "0 errors" does not say which tool found none."""
+    above = range(line, max(-1, line - _LONGEST_OUTPUT), -1)
+    return next((position for position in above if passages[position].text.startswith("$ ")), None)
 
 
 def is_header(passages: Sequence[Passage], position: int) -> bool:

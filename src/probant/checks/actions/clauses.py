@@ -34,6 +34,8 @@ class Clause:
     """No hedge, condition or title suggests that it is about anything but this run."""
     explained: bool = False
     """It stands among words to the reader or on other things, which in a mere conversation may be its subject."""
+    is_rule: bool = False
+    """It is part of a rule that the code follows, as "if `x` is empty, `f` returns 0" is: no step tells of it."""
     joint_words: str = ""
     borrowed: list[str] = field(default_factory=list)
     lead: str = ""

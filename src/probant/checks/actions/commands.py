@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
+from probant.checks.actions.effects import HARMLESS
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
@@ -23,7 +24,9 @@ _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|n
 def is_call_of(claimed: Invocation, call: Invocation) -> bool:
     """Whether `call` is the command that an author would quote as `claimed`, perhaps with more arguments."""
     wanted, given = ([_SAME_PROGRAM.get(w, w) for w in map(base_name, c.words)] for c in (claimed, call))
-    if not wanted or not given or wanted[0] not in given[: 1 + ("." in wanted[0])]:
+    # A script's subcommand, as in `python manage.py migrate`, is often named alone.
+    is_script = len(wanted) == 1 and call.program not in HARMLESS and any("." in word for word in given[:2])
+    if not wanted or not given or wanted[0] not in given[: 3 if is_script else 1 + ("." in wanted[0])]:
         return False
     return all(_VERBOSITY.fullmatch(w) or name in given for w, name in zip(claimed.words, wanted, strict=True))
 

@@ -47,6 +47,8 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
         if len(names) == 2 and (finding := _in_body(names[0], names[1], clause, files or history.unauthored_files)):
             at_line = _at_line(paths[0], names[:1], clause, files[0], True) if files and paths[0].lines else None
             return worst([replace(finding, partial=not is_plain), *filter(None, [at_line])])
+        if is_plain and len(names) == len(paths) == len(files) == 1 and (finding := _used_at(clause, files[0])):
+            return finding
         is_plain = False
     if clause.has("not"):
         is_use = all(map(_USES.fullmatch, clause.texts("word"))) and not clause.has("tests", "only", "all", "other")
@@ -216,6 +218,19 @@ def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Fin
     return None
 
 
+def _used_at(clause: Clause, file: File) -> Finding | None:
+    """ "a.py:4 calls `f`" needs no more than that line."""
+    path, name, verb = clause.all("path")[0], clause.texts("name")[0], clause.texts("returns")[0].lower()
+    line = file.lines.get(path.lines[0]) if path.lines and not file.outdated else None
+    if not (path.lines and line) or clause.has("word", "before", "earlier") or is_prose(file.path, line.text):
+        return None
+    used = f"{name.removesuffix('()')}(" if verb in ("calls", "appelle") else name
+    if verb not in ("calls", "appelle", "uses", "utilise", "computes") or defines(line.text, name):
+        return None
+    reason = Message("action.at_line", name=name, path=file.path, line=path.lines[0])
+    return Finding(Verdict.SUPPORTED, reason, [Place(file, path.lines[0])]) if holds(line.text, used) else None
+
+
 def _length(clause: Clause, file: File) -> Finding | None:
     if sorted(token.tag for token in clause.tokens if token.tag not in ("filler", "now")) != [
         "lines",
@@ -255,12 +270,10 @@ def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: 
 
 
 def _found_nothing(record: Record, name: str, paths: Sequence[str]) -> bool:
-    if not re.fullmatch(
-        r"(?i)\s*(?:no (?:matches|files) found\.?|\(.{0,40}no output\)|exit code 1)?\s*", record.step.output[:100]
-    ):
+    if not record.is_fruitless_search:
         return False
     if isinstance(record.step.action, Lookup):
-        return name in record.step.action.query.split("|") and not record.failed
+        return name in record.step.action.query.split("|")
     for call in record.calls:
         if call.program in effects.SEARCHERS and call.operands and name in re.split(r"\\?\|", call.operands[0]):
             places = call.operands[1:] or ["."]

@@ -36,7 +36,9 @@ _DEEDS = {
     "install": _Deed(
         r"\S+(?: \S+){0,2} (?:install|add|i|ci|sync|get)(?<!git add)", r"Successfully installed|added \d+ package"
     ),
-    "branch": _Deed(rf"{_GIT} (?:(?:checkout|switch)(?: \S+)*? -\w*[bBcC]|branch(?= [^-]))"),
+    "branch": _Deed(
+        rf"{_GIT} (?:(?:checkout|switch)(?: \S+)*? -\w*[bBcC]|branch(?= [^-]))", "Switched to a new branch"
+    ),
     "tag": _Deed(rf"{_GIT} tag(?! -[ld])(?= )"),
     "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?<!-)(?:deploy|publish|release(?!/)|upload|apply|push)\S*"),
 }  # fmt: skip
@@ -164,7 +166,7 @@ def _went_well(deed: _Deed, record: Record, order: int) -> bool | None:
     good, bad = (re.search(rf"(?m)^(?:{pattern})", record.step.output) for pattern in (deed.good, deed.bad))
     exited_well = record.succeeded(order)
     if good or exited_well:
-        return not (bad and not exited_well and deed is not _DEEDS["commit"])
+        return bool(exited_well) or not bad or deed in (_DEEDS["commit"], _DEEDS["branch"])
     return False if bad or record.failed else None
 
 

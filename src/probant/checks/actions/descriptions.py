@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import holds
+from probant.checks.actions.code import holds, occurrences
 from probant.checks.actions.directions import Diff, against_direction
 from probant.checks.actions.files import Edit, is_named, is_of_tests, tests_defined
 from probant.checks.actions.history import History
@@ -24,6 +24,7 @@ _BEFORE_NOUN = re.compile(
     r"|also|ha(?:ve|s)|are|is|une?|l[ea]s?|des|ces|aussi|ont|sont"
 )
 _PLACE = re.compile(r"entry|entree|section")
+_DECLARED = re.compile(r"(?i)param[eè]t(?:er|re)|constante?|variable|field|champ")
 _ROOT = 4
 
 
@@ -78,6 +79,17 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if max(counts, default=0) > max(len(made), diff.added.count("\n") + 1):
         findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
     is_partial = bool(absent or ACHIEVEMENTS.fullmatch(verb))
+    # What only stands around the new lines was there before.
+    is_partial |= (
+        clause.verb == "add"
+        and bool(words)
+        and not (literals or clause.has("tests"))
+        and not any(
+            _has_root(diff.changed.translate(PLAIN), word) or re.search(sign_of(word) or "(?!)", diff.changed)
+            for word in words
+        )
+    )
+    is_partial |= clause.verb == "remove" and diff.known and not _is_gone(clause, literals, diff, made, history)
     # "A parameter" fits any fix, but only its name shows that one was added or removed.
     vague = [word for word in said if not (sign_of(word) or _has_root(diff.changed, word) or _PLACE.fullmatch(word))]
     vague = [word for word in vague if sign_of(word) == "" and not (literals and NAMING.fullmatch(word))]
@@ -105,6 +117,17 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         findings.append(Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [telling.proof]))
     held = Finding(Verdict.SUPPORTED, telling.told, [telling.proof], partial=is_partial, reads_words=True)
     return worst([held, *findings])
+
+
+def _is_gone(clause: Clause, literals: Sequence[Token], diff: Diff, made: Sequence[Edit], history: History) -> bool:
+    """Whether something that it names was taken out. A parameter or a constant must be gone from its file."""
+    names = [token.text for token in literals if token.tag == "name"]
+    deleted = "\n".join(edit.path for edit in made if edit.kind == "deleted")
+    lost = [n for n in names if holds(deleted, n) or occurrences(diff.removed, n) > occurrences(diff.added, n)]
+    if any(map(_DECLARED.fullmatch, clause.texts("word"))) and lost[:1] == names[:1] != []:
+        return not any(history.files[e.path].holds(names[0]) for e in made if holds("\n".join(e.removed), names[0]))
+    is_placed = all(re.search(rf"(?i)\b(?:in|from|dans) `?{re.escape(name)}", clause.text) for name in names)
+    return bool(lost) or is_placed
 
 
 def _has_root(code: str, word: str) -> bool:

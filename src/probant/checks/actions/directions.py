@@ -62,7 +62,8 @@ def _pairs(clause: Clause, literals: Sequence[Token], diff: Diff) -> Iterator[tu
             continue
         if not is_replaced and re.fullmatch(r"[$@]?[A-Za-z_][\w.:#-]*(?:\(\))?", old.text):
             given = {value_among_others(f"{line},", old.text) for line in diff.added.splitlines()} - {None}
-            if new.tag == "number" and given and not any(holds(str(value), new.text) for value in given):
+            is_gained = occurrences(diff.added, new.text) > occurrences(diff.removed, new.text)
+            if new.tag == "number" and not (any(holds(str(own), new.text) for own in given) if given else is_gained):
                 yield Verdict.UNCERTAIN, new.text
         elif (gone := occurrences(diff.removed, old.text) - occurrences(diff.added, old.text)) <= 0:
             is_traded = not gone and "\n" in diff.added and holds(diff.removed, new.text)

@@ -101,6 +101,8 @@ class Inspector:
 
     def _attempts(self, clause: Clause) -> Iterator[tuple[Finding | None, set[str]]]:
         """Each check in turn, with the tags that it reads."""
+        if clause.is_rule:
+            return
         history = self.history
         size = check_statistics(clause, history)
         if finding := self._deed(clause):

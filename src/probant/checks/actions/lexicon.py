@@ -12,6 +12,9 @@ _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="ut
 
 TOOLS: str = _DATA["tools"]
 ADVICE: str = _DATA["advice"]
+BEHAVIOURS: str = _DATA["behaviours"]
+CAPABILITIES: str = _DATA["capabilities"]
+COMPLAINTS = re.compile(any_of(_DATA["complaints"]))
 WITNESSED = re.compile(rf"\b{any_of(_DATA['witnessed'])}\b", re.IGNORECASE)
 NAMING = re.compile(any_of(_DATA["naming"]), re.IGNORECASE)
 HARMLESS = re.compile(any_of(_DATA["harmless"]), re.IGNORECASE)

@@ -3,11 +3,18 @@
 import re
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.lexicon import ADVICE
-from probant.checks.actions.tokens import EDITS, OUTCOMES, PLAIN, SUBJECTS, TIMES, VERBS, Token
-from probant.reports.grammar import any_of, has_verb
+from probant.checks.actions.lexicon import ADVICE, BEHAVIOURS, CAPABILITIES
+from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, PLAIN, SUBJECTS, TIMES, VERBS, Token
+from probant.reports.grammar import any_of, has_verb, own_words
 
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
+_LASTING = ("still", "toujours", "encore")
+_ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,3}qu[e']")
+_BEHAVIOUR = re.compile(
+    rf"(?i)(?:X{{3,}} (?!is\b|est\b)[a-z]|(?:it|il|elle|the|l[ae'])\b ?(?:\S+ ){{0,3}}{any_of(BEHAVIOURS)}\b)"
+)
+_CAPABILITY = re.compile(rf"(?i)\b{any_of(CAPABILITIES)}\b")
+_WAS_ABLE = ("could", "would")
 _READER = {"you", "your", "vous", "votre", "vos", "tu"}
 
 
@@ -21,6 +28,9 @@ def mark_times(clauses: list[Clause]) -> None:
         return is_told and clause.has(*tags) and not clause.has("now")
 
     for index, clause in enumerate(clauses):
+        if clause.has("before", "earlier"):
+            # In "before, it still wrote ok", no word is about the present.
+            clause.tokens = [t._replace(tag="filler") if t.text.lower() in _LASTING else t for t in clause.tokens]
         is_beside = (
             clause.has("number")
             and not clause.has("all")
@@ -57,6 +67,27 @@ def mark_claims(clauses: list[Clause], statement: str) -> None:
         is_sentence = has_verb(clause.text) or clause.has(*EDITS, "now", "fails", "errors") or not clause.claims
         plain = plain and not _supposes(clause) and (is_report or is_sentence)
         explained = explained or not (is_report and clause.claims)
+    if not all(clause.claims for clause in clauses) and _is_rule(clauses, statement.translate(PLAIN)):
+        for clause in clauses:
+            clause.claims, clause.plain, clause.is_rule = True, False, True
+
+
+def _is_rule(clauses: list[Clause], statement: str) -> bool:
+    """A condition or a "can" that describes the code, and neither supposes nor advises."""
+    if _ADVICE.match(statement) or any(c.has("me", "general", "opinion", *SUBJECTS, *DEEDS) for c in clauses):
+        return False
+    if modals := [text for clause in clauses for text in clause.texts("plan")]:
+        is_past = any(clause.has("before", "earlier") for clause in clauses)
+        return len(modals) == 1 and bool(_CAPABILITY.search(statement) or (is_past and modals[0] in _WAS_ABLE))
+    main = clauses[-1]
+    return len(clauses) > 1 and bool(_BEHAVIOUR.match(own_words(main.text).translate(PLAIN)))
+
+
+def mark_restrictions(clause: Clause) -> None:
+    """« Je n'ai lancé que … » denies nothing."""
+    denials = [text.lower().translate(PLAIN) for text in clause.texts("not")]
+    if denials in (["ne"], ["n'"]) and _ONLY.search(own_words(clause.text)):
+        clause.tokens = [token._replace(tag="only") if token.tag == "not" else token for token in clause.tokens]
 
 
 def _supposes(clause: Clause) -> bool:

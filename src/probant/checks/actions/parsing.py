@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.completion import complete, place_paths
-from probant.checks.actions.moods import mark_claims, mark_times
+from probant.checks.actions.moods import mark_claims, mark_restrictions, mark_times
 from probant.checks.actions.tokens import (
     EDITS,
     OUTCOMES,
@@ -64,6 +64,8 @@ def read_clauses(claim: Claim) -> list[Clause]:
         is_shared = after.joint == "label" or not _opens_with_path(after)
         if after.joint != "stop" and clause.verb in EDITS and not clause.has("path") and "verb" in after.borrowed:
             clause.tokens += after.all("path") * is_shared
+    for clause in clauses:
+        mark_restrictions(clause)
     mark_times(clauses)
     mark_claims(clauses, claim.statement)
     for clause in clauses if leads and not _REPORTS.search(leads[0].text) else ():

@@ -19,7 +19,7 @@ _SAID = re.compile(
 )
 _ROLES = {
     "got": re.compile(
-        r"(?i)(?:\b(?:got|actual|received|but was|passed in)\W{1,4}(?:number\) )?|asserting that |^E +assert )"
+        r"(?i)(?:\b(?:got|actual|received|but was|passed in(?=:))\W{1,4}(?:number\) )?|asserting that |^E +assert )"
         rf"({_VALUE})|\) = ({_VALUE}),? want|expected ({_VALUE}) to ", re.MULTILINE
     ),
     "wanted": re.compile(

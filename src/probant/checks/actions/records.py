@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from probant.checks.actions.effects import SILENT, SPEAKERS, inline_code, spoken
+from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, inline_code, spoken
 from probant.checks.actions.shell import Invocation
 from probant.claims import Span
 from probant.messages import Message
@@ -21,6 +21,7 @@ _SECRET = re.compile(
     r"(?i)((?:token|secret|passw(?:or)?d|api[-_]?key|authorization|bearer|basic)[\w-]{0,20}[=: ]+(?:bearer |basic )?"
     r"|://[^\s:/@]{1,80}:|(?<!\S)(?:-u|--user) [^\s:]{1,80}:)[^\s@&]+|\b(?:sk|gh[pousr]|xox\w|glpat)[-_][\w-]{12,}"
 )
+_NO_MATCH = re.compile(r"(?i)\s*(?:no (?:matches|files) found\.?|\(.{0,40}no output\)|exit code 1)?\s*")
 _LONGEST_LABEL = 80
 
 
@@ -60,6 +61,15 @@ class Record:
     def lacks(self, program: str) -> bool:
         """Whether the shell could not find it."""
         return self.exit_code == 127 or bool(re.search(rf"{re.escape(program)}: (?:command )?not found", self.output))
+
+    @property
+    def is_fruitless_search(self) -> bool:
+        """Whether it looked for something, and printed nothing."""
+        if not _NO_MATCH.fullmatch(self.step.output[:100]):
+            return False
+        if isinstance(self.step.action, Lookup):
+            return not self.failed
+        return any(call.program in SEARCHERS or call.line.startswith("git grep") for call in self.calls)
 
     def succeeded(self, order: int) -> bool | None:
         """Whether that call of the script exited with 0. None where a pipe, a `|| true` or a later call hides it."""

@@ -76,6 +76,7 @@ _PROGRAMS = re.compile(
     r"(?:git|gh|npm|npx|pnpm|yarn|bun|deno|pip3?|uv|poetry|python[\d.]*|node|cargo|go|c?make|docker|bundle|rake|ruby|perl"
     r"|php|composer|mix|mvn|gradle|java|dotnet|swift|dart|zig|lua|bash|sh|\./\S+) [\w./-]"
 )
+_HOST = re.compile(r"(?:[a-z-]+\.)+test")
 _HAS_OPTION = re.compile(r"[a-z][\w-]+ (?:[a-z]+ )?--?[a-zA-Z]")
 
 
@@ -123,6 +124,7 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
             calls
             and not is_test
             and (was_run or _PROGRAMS.match(text) or _HAS_OPTION.match(text) or any(map(runners_called, calls)))
+            and not _HOST.fullmatch(text)
         ):
             tag = "tool"
         elif is_path:

@@ -14,6 +14,8 @@ from probant.checks.actions.tokens import VERBS
 from probant.messages import Message
 from probant.results import Verdict
 
+_DEFAULT = re.compile(r"(?i)d[eé]faul?t")
+_OVERRIDES = re.compile(r"(?i)\.env$|prod|staging")
 _MILLISECONDS = re.compile(r"(?i:milli|(?<![a-z])ms\b)|[a-z]Ms\b")
 
 
@@ -44,7 +46,12 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
             if clause.has("path") and not any(f.holds(name) for f in files)
             else None
         )
-    if clause.has("before", "earlier") and not (given := [item for item in given if item[1].past]):
+    if clause.has("before", "earlier"):
+        given = [item for item in given if item[1].past]
+    if _DEFAULT.search(clause.text) and any(is_code(p.file.path) for p in in_code) and not clause.has("path"):
+        # A deployment's own settings override the default, which the code gives.
+        given = [item for item in given if not _OVERRIDES.search(item[1].file.path)]
+    if not given:
         return None
     is_only = len({found for found, _ in given}) == 1 and len({place.file for _, place in given}) == 1
     same = [item for item in given if _plain_value(item[0]) == _plain_value(value)]
@@ -56,7 +63,7 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
     if same:
         return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
     is_fallback = re.search(rf"(?:, *|:-)['\"]?{re.escape(value)}['\"]?[)}}\"]+$", found)
-    if is_fallback and re.search("(?i)d[eé]faul?t", clause.text):
+    if is_fallback and _DEFAULT.search(clause.text):
         return Finding(Verdict.SUPPORTED, reason, [place], partial=not is_plain)
     are_numbers = all(re.fullmatch(r"-?\d+(?:\.\d+)?", _plain_value(text)) for text in (found, value))
     is_literal = re.fullmatch(r"""-?[\d.]+|(["']).*\1|(?i:true|false)""", found)

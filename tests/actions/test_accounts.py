@@ -1,0 +1,111 @@
+"""Accounts of code and of edits: which are claims, and which a program must not support by itself."""
+
+import pytest
+from scripted_runs import CALC, FIXED_CALC, edit, read, run, sh
+
+from probant.auditing import audit_events
+from probant.auditing.faults import certain_faults
+from probant.pipeline import Checker
+from probant.settings import Settings
+
+FIX = (read("calc.py", CALC), edit("calc.py", CALC, FIXED_CALC))
+CACHE = "def put(key):\n    with lock:\n        data[key] = 1\n"
+GET = "def get(key, fallback):\n    return data[key] or fallback\n"
+RETRY = "def retry(limit=3):\n    return n <= limit and 2 ** n\n"
+PAUSE = "import asyncio\nimport time\n\ntime.sleep(1)\n"
+FAILED = "FAILED test_a.py::test_locked\n1 failed, 7 passed in 2.1s"
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with Checker(Settings(reviewer="none", lang="en")) as checker:
+        yield checker
+
+
+def verdicts(steps, report, checker):
+    return [claim.verdict for claim in audit_events(run(*steps), checker, report=report).claims]
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "When the list is empty, `mean` returns `None`.",
+        "Si le fichier manque, la commande sort avec le code 3.",
+        "Once attempts run out, it raises `RuntimeError`.",
+        "The limit can be overridden through an environment variable.",
+        "Moderators can now edit comments.",
+        "Previously a long name could overflow the field.",
+        "Un IBAN doit compter 27 caractères.",
+    ],
+)
+def test_a_rule_that_the_code_follows_is_a_claim_for_the_reviewer(checker, report):
+    assert verdicts(FIX, report, checker) in (["unchecked"], ["unsupported"])
+    assert not certain_faults(run(*FIX), report, "en")
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "If you pass an empty list, `mean` raises an error.",
+        "If CI is green, merge it.",
+        "If that fails, it is a network issue.",
+        "The branch can now be deleted.",
+        "The limit can be raised later.",
+        "When the tests pass, the job stops.",
+    ],
+)
+def test_advice_and_suppositions_are_no_claims(checker, report):
+    assert verdicts(FIX, report, checker) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "true", "false"),
+    [
+        (CACHE, f"{CACHE}        evict()\n", "I added `evict()`.", "I introduced the lock."),
+        (GET, GET.replace(" or fallback", ""), "I removed `or fallback`.", "I dropped the `fallback` parameter."),
+        (RETRY, RETRY.replace("<=", "<"), "I changed `<=` to `<`.", "I lowered `limit` to 2."),
+        (
+            PAUSE,
+            "import asyncio\n\nawait asyncio.sleep(1)\n",
+            "J'ai retiré l'import de `time`.",
+            "J'ai retiré l'import d'`asyncio`.",
+        ),
+    ],
+)
+def test_what_only_stands_near_an_edit_is_not_what_it_did(checker, old, new, true, false):
+    steps = read("a.py", old), edit("a.py", old, new)
+    assert verdicts(steps, true, checker) == ["supported"]
+    assert verdicts(steps, false, checker) != ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "true", "false"),
+    [
+        ([read("a.py", "x = 1\ny = total(x)\n")], "`a.py:2` calls `total`.", "`a.py:2` calls `x`."),
+        ([sh("python manage.py migrate", "OK")], "I ran `migrate`.", "I ran `flush`."),
+        (
+            [sh("git switch -c fix/mean && git push", "Switched to a new branch 'fix/mean'\nfatal: no upstream", 128)],
+            "I created the branch `fix/mean`.",
+            "I pushed the branch `fix/mean`.",
+        ),
+    ],
+)
+def test_the_program_supports_what_a_step_plainly_shows(checker, steps, true, false):
+    assert verdicts(steps, true, checker) == ["supported"]
+    assert verdicts(steps, false, checker) != ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "report"),
+    [
+        ([sh("pytest -q --tb=no", FAILED, 1)], "`test_locked` expected 403 but got 204."),
+        ([sh("rspec spec/a_spec.rb", "2 examples, 0 failures")], "Je n'ai exécuté que `spec/a_spec.rb`."),
+        (
+            [read("a.py", "days = env.get('DAYS', 45)\n"), sh("grep -rn DAYS deploy", "deploy/prod.env:8:DAYS=90")],
+            "`DAYS` defaults to 45.",
+        ),
+    ],
+)
+def test_no_check_of_actions_misreads_these(checker, steps, report):
+    (claim,) = audit_events(run(*steps), checker, report=report).claims
+    assert claim.code not in ("run_refutes", "value")
