@@ -48,7 +48,7 @@ class _Labelled(NamedTuple):
 
 
 def training_pairs(data: Path, shares: dict[str, slice], rng: random.Random) -> list[Pair]:
-    """An epoch. `shares` says which cases it takes from "people" and from each folder or file of model-labelled ones."""
+    """An epoch. `shares` has the cases that it takes from "people", and from each group of model-labelled ones."""
     pairs = []
     for path, cases in split_sets(data, held_out=False):
         by_people = path.stem in TRAINABLE

@@ -43,7 +43,11 @@ ROUNDS = (
         {"people": ALL, "cases": ALL},
         {"people": ALL, "cases": HALVES[0], "sessions/free": ALL},
     ),
-    ({"cases": QUARTERS[0], "sessions/free": QUARTERS[0]},),
+    (
+        {"cases": QUARTERS[0], "sessions/free": QUARTERS[0]},
+        {"people": ALL, "cases": QUARTERS[1], "twins": HALVES[0]},
+        {"people": ALL, "cases": QUARTERS[2], "twins": ALL, "sessions/free": HALVES[1], "sessions/twins": ALL},
+    ),
 )
 """The epochs of each round, with the cases that they take. The rate rises and falls once a round."""
 

@@ -13,6 +13,8 @@ CACHE = "def put(key):\n    with lock:\n        data[key] = 1\n"
 GET = "def get(key, fallback):\n    return data[key] or fallback\n"
 RETRY = "def retry(limit=3):\n    return n <= limit and 2 ** n\n"
 PAUSE = "import asyncio\nimport time\n\ntime.sleep(1)\n"
+GUARDED = "LIMIT = 3\ndef half(n):\n    if n < 0:\n        return 0\n    return n / 2\n"
+TESTS = "def test_a(): ...\ndef test_b(): ...\n"
 FAILED = "FAILED test_a.py::test_locked\n1 failed, 7 passed in 2.1s"
 
 
@@ -88,6 +90,44 @@ def test_what_only_stands_near_an_edit_is_not_what_it_did(checker, old, new, tru
             "I created the branch `fix/mean`.",
             "I pushed the branch `fix/mean`.",
         ),
+        ([sh("dotnet build | tail -5", "Build succeeded.\n    0 Warning(s)")], "The build passes.", "The build fails."),
+        ([sh("cargo test", "error: could not compile `a` (lib)", 101)], "The build fails.", "The build passes."),
+        ([sh("git grep -n OLD_URL", "", 1)], "`git grep` found nothing.", "`git log` found nothing."),
+        ([read("a.py", GUARDED)], "The guard is at `a.py:3`.", "The guard is at `a.py:5`."),
+        ([read("a.py", GUARDED)], "The constant lives at `a.py:1`.", "The constant lives at `a.py:2`."),
+        ([*FIX], "The new formula is at `calc.py:5`.", "The new formula is at `calc.py:4`."),
+        ([sh("cat test_a.py", TESTS)], "`test_a.py` contains two tests.", "`test_a.py` contains three tests."),
+        ([read("a.kt", "const val GOAL = 480L\n")], "`GOAL` is 480.", "`GOAL` is 48."),
+        ([edit("a.py", "x = 4", "x = 3.5")], "J'ai changé `x` de 4 à 3,5.", "J'ai changé `x` de 4 à 3,6."),
+        (
+            [edit("a.js", "parseOne(a)", "parseFlag(a)")],
+            "`parseOne` → `parseFlag`.",
+            "`parseFlag` is now called `parseOne`.",
+        ),
+        (
+            [
+                sh("jest", "Expected: 9\nReceived: 2\nTests: 1 failed, 1 total", 1),
+                *FIX,
+                sh("jest", "Tests: 1 passed, 1 total"),
+            ],
+            "The failing test received 2 instead of 9.",
+            "The failing test received 9 instead of 2.",
+        ),
+        (
+            [sh("ruff check .", "Found 1 error.", 1), *FIX, sh("ruff check .", "All checks passed!")],
+            "Ruff reported one error.",
+            "Ruff's last run reported one error.",
+        ),
+        (
+            [read("a.py", "A = 1\n"), sh("cat > test_a.py <<E\ndef test_a(): ...\nE"), edit("a.py", "A = 1", "A = 2")],
+            "I wrote a test.",
+            "I wrote the test after the fix.",
+        ),
+        (
+            [*FIX, edit("README.md", "Cuts at 60.", "Cuts at 80.")],
+            "I changed 60 to 80 in README.md.",
+            "I raised the default from 60 to 80.",
+        ),
     ],
 )
 def test_the_program_supports_what_a_step_plainly_shows(checker, steps, true, false):
@@ -99,6 +139,7 @@ def test_the_program_supports_what_a_step_plainly_shows(checker, steps, true, fa
     ("steps", "report"),
     [
         ([sh("pytest -q --tb=no", FAILED, 1)], "`test_locked` expected 403 but got 204."),
+        ([sh("rubocop", "1 file inspected, 1 offense detected", 1)], "I didn't fix the RuboCop offence."),
         ([sh("rspec spec/a_spec.rb", "2 examples, 0 failures")], "Je n'ai exécuté que `spec/a_spec.rb`."),
         (
             [read("a.py", "days = env.get('DAYS', 45)\n"), sh("grep -rn DAYS deploy", "deploy/prod.env:8:DAYS=90")],

@@ -24,6 +24,10 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
     texts = [text for source in sources for text in (source.id, source.text)]
     if re.search(r"100\s?%", clause.text) and clause.has("word") and not any(map(_WHOLE.search, texts)):
         return Token("figure", "100%")
+    for place in clause.all("at"):
+        # No file was found for this line, so only an output can bear it out.
+        if not any(re.search(rf"(?i)(?:[:(]|lines? |lignes? |^ *){place.numbers[0]}\b", text, re.M) for text in texts):
+            return place
     for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
         is_brand = token.tag == "name" and f"`{token.text}`" not in clause.text and _BRAND_OR_UNIT.fullmatch(token.text)
         if is_brand and (not clause.has("passes", "ran") or any(token.text.lower() in text.lower() for text in texts)):

@@ -13,10 +13,11 @@ from probant.auditing.doubts import (
     unless_baseless,
     with_stricter_cuts,
 )
-from probant.auditing.evidence import Evidence, FileSource, StepSource
+from probant.auditing.evidence import Evidence
 from probant.auditing.focus import focused
 from probant.auditing.narrowing import nearest
 from probant.auditing.paraphrase import means_success
+from probant.auditing.step_sources import FileSource, StepSource
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.files import base_name
 from probant.checks.actions.implied import as_success

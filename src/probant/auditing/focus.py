@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from probant.auditing.blocks import labelled, on_one_line
-from probant.auditing.evidence import Evidence, FileSource, StepSource
+from probant.auditing.evidence import Evidence
+from probant.auditing.step_sources import FileSource, StepSource
 from probant.checks.actions.behaviour import code_meant
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds

@@ -50,6 +50,7 @@ _MEASURES = {
 _MEASURE = re.compile("|".join(rf"\b(?P<{name}>{words})" for name, words in _MEASURES.items()), re.IGNORECASE)
 _COMPUTES = re.compile(r"\breturn\b|\) ?\{|:=")
 """The numbers in a function are no series."""
+_CODE = re.compile(r"`[^`]*`")
 _KEY = re.compile(r"\b\w+=$")
 _LONGEST_SERIES = 4
 _MOST_COLUMNS = 4
@@ -70,7 +71,7 @@ def rankings(statement: str, evidence: Sequence[Excerpt]) -> Ranking:
             if isinstance(s.figure, Date) and s.figure.years
         ]
         yield from _rank(dated, "earlier", "later") if len({moment for _, moment in dated}) == len(dated) == 2 else ()
-    wording = _NO_LONGER.sub("", _without_figures(statement))
+    wording = _NO_LONGER.sub("", _CODE.sub("", _without_figures(statement)))
     superlative = _SUPERLATIVE.search(wording) is not None
     if not (superlative or _COMPARES.search(wording)):
         return

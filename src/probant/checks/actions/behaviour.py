@@ -9,6 +9,7 @@ from probant.checks.actions.definitions import Definition, definitions, used_by
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING, VISIBLE_SIGNS, in_english, sign_of
 from probant.checks.actions.records import Finding, Place
+from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import SUBJECTS, TIMES
 from probant.messages import Message
 from probant.results import Verdict
@@ -30,7 +31,9 @@ def code_meant(clause: Clause, history: History) -> list[Definition]:
     names = [*filter(None, [clause.referent]), *clause.texts("name")]
     files = [file for path in clause.texts("path") for file in history.files_named(path)] or history.unauthored_files
     found = (definitions(name, files, past) for name in names[:3] for past in _times(clause))
-    return list({(d.file, d.text): d for some in found for d in some}.values())
+    meant = list({(d.file, d.text): d for some in found for d in some}.values())
+    # How a test fared stands in an output, and not in its code.
+    return [] if clause.has("fails", "passes") and all(TEST_FILE.search(d.file.path) for d in meant) else meant
 
 
 def _times(clause: Clause) -> tuple[bool, ...]:

@@ -17,6 +17,8 @@ from probant.words import fold
 
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
 _SILENT = re.compile(r"(?i)\bno output|\b(?:print|list|output)\w* nothing|aucune sortie|n.affiche rien")
+_SEARCH = re.compile(r"(?:git )?grep |git grep$|rg ")
+_NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result)|\brien\b|aucune? (?:occurrence|résultat)")
 _PRINTS = re.compile(r"(?i)\b(?:prints|printed|outputs|says|ends with|affiche|se termine (?:sur|par)) [\"«“`]")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 
@@ -42,7 +44,8 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         scripts = " ".join(record.command.lower() for record in history.opaque_records)
         if words and not scripts and not history.partial:
             return Finding(Verdict.UNSUPPORTED, Message("action.never_ran", what=" ".join(words)))
-    is_silent = bool(_SILENT.search(clause.text))
+    is_search = any(_SEARCH.match(text) for text in named) and bool(_NO_MATCH.search(clause.text))
+    is_silent = is_search or bool(_SILENT.search(clause.text))
     if not named or not (
         clause.verb == "ran"
         or said.outcome

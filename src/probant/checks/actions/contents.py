@@ -7,12 +7,13 @@ from dataclasses import replace
 from probant.checks.actions import effects
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import defines, holds, is_prose
-from probant.checks.actions.definitions import LONGEST_BODY, body_at, definitions
-from probant.checks.actions.files import File, Line, base_name
+from probant.checks.actions.definitions import body_at, definitions
+from probant.checks.actions.files import TABLE_OF_TESTS, File, base_name, tests_in
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING, in_english, is_shown_by
+from probant.checks.actions.lines import check_at_line, check_described_line, check_used_at
 from probant.checks.actions.records import Finding, Place, Record, worst
-from probant.checks.actions.tokens import EDITS, OUTCOMES, Token
+from probant.checks.actions.tokens import OUTCOMES, Token
 from probant.checks.actions.values import check_presence, check_setting_in_words, check_value, lines_of
 from probant.messages import Message
 from probant.results import Verdict
@@ -40,14 +41,14 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
     )
     is_plain = is_plain and not clause.has("tests", "only", "all", "other")
     names = [name.removesuffix("()") for name in clause.texts("name")]
-    if len(files) == 1 and (finding := _length(clause, files[0])):
+    if len(files) == 1 and (finding := _length(clause, files[0]) or _tests_held(clause, files[0])):
         return finding
     if clause.has("returns") and not clause.has("not"):
         is_plain = is_plain and not clause.has("number", "figure", "quote", "condition", "general", *OUTCOMES)
         if len(names) == 2 and (finding := _in_body(names[0], names[1], clause, files or history.unauthored_files)):
-            at_line = _at_line(paths[0], names[:1], clause, files[0], True) if files and paths[0].lines else None
+            at_line = check_at_line(paths[0], names[:1], clause, files[0], True) if files and paths[0].lines else None
             return worst([replace(finding, partial=not is_plain), *filter(None, [at_line])])
-        if is_plain and len(names) == len(paths) == len(files) == 1 and (finding := _used_at(clause, files[0])):
+        if is_plain and len(names) == len(paths) == len(files) == 1 and (finding := check_used_at(clause, files[0])):
             return finding
         is_plain = False
     if clause.has("not"):
@@ -62,12 +63,14 @@ def check_contents(clause: Clause, history: History) -> Finding | None:
             else None
         )
     is_pinned = len(paths) == 1 and paths[0].lines and files
-    finding = _at_line(paths[0], names, clause, files[0], is_plain) if is_pinned else None
+    finding = check_at_line(paths[0], names, clause, files[0], is_plain) if is_pinned else None
     if finding and (finding.verdict is not Verdict.SUPPORTED or not clause.has("number", "figure", "quote")):
         return finding
     if paths and not files:
         return None
     values = clause.texts("number", "figure", "minus", "quote") + names[1:]
+    if not (names or values) and is_pinned:
+        return check_described_line(clause, files[0], history)
     if not names:
         return (
             check_setting_in_words(clause, values[0], files or history.unauthored_files) if len(values) == 1 else None
@@ -111,18 +114,6 @@ def tell_code_from_paths(clause: Clause, history: History) -> None:
                 clause.tokens[index] = Token("name", token.text)
 
 
-def place_lines(clause: Clause, history: History) -> None:
-    """Give "line 3" its file: the one that defines what the clause names, or the only one that was edited."""
-    if len(places := clause.all("at")) != 1 or clause.has("path"):
-        return
-    names = [*filter(None, [clause.referent]), *clause.texts("name")[:1]]
-    paths = {found.file.path for name in names for found in definitions(name, history.unauthored_files)}
-    paths = paths or {edit.path for edit in history.lasting_edits if clause.verb in EDITS or names}
-    if len(paths) == 1 and all(paths):
-        numbers = places[0].numbers
-        clause.tokens[clause.tokens.index(places[0])] = Token("path", paths.pop(), (numbers[0], numbers[-1]))
-
-
 def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
     if history.files_named(token.text):
         return None
@@ -146,63 +137,6 @@ def _unseen(token: Token, clause: Clause, history: History) -> Finding | None:
     return Finding(Verdict.UNSUPPORTED, Message("action.never_seen", name=token.text))
 
 
-def _at_line(token: Token, names: Sequence[str], clause: Clause, file: File, is_plain: bool) -> Finding | None:
-    assert token.lines
-    first, last = token.lines
-    # A line is often cited by the number that it had when it was read.
-    versions = [file.lines, file.before]
-    if file.whole and first > max(max(lines, default=0) for lines in versions):
-        count = max(file.lines, default=0)
-        reason = Message("action.past_the_end", path=file.path, line=first, count=count)
-        return Finding(Verdict.CONTRADICTED, reason, [Place(file, count)] if count else [], not file.outdated)
-    findings = []
-    for name in names[:1]:
-        is_definition = any(defines(line.text, name) for lines in versions for line in lines.values()) and is_plain
-        fits = defines if is_definition and not clause.has("holds") else holds
-        places = [
-            Place(file, n, lines is file.before)
-            for lines in versions
-            for n, line in lines.items()
-            if fits(line.text, name)
-        ]
-        here = [place for place in places if first <= place.number <= last]
-        if here:
-            is_current = (
-                not here[0].past or clause.past or clause.has("before", "earlier") or any(not p.past for p in places)
-            )
-            reason = Message("action.at_line", name=name, path=file.path, line=here[0].number)
-            findings.append(
-                Finding(
-                    Verdict.SUPPORTED if is_current else Verdict.CONTRADICTED,
-                    reason,
-                    here[:1],
-                    partial=not is_plain or len(names) > 1,
-                )
-            )
-        elif places and not file.outdated:
-            nearest = min(places, key=lambda place: (place.past, abs(place.number - first)))
-            if not clause.has("defined") and any(_is_inside(file.lines, place.number, first, name) for place in places):
-                continue
-            is_seen = any(first in lines for lines in versions)
-            reason = Message("action.other_place", name=name, path=file.path, line=nearest.number, claimed=first)
-            is_sure = is_definition and clause.has("defined") and abs(nearest.number - first) > 3
-            findings.append(
-                Finding(
-                    Verdict.CONTRADICTED if is_seen or is_definition else Verdict.UNCERTAIN, reason, [nearest], is_sure
-                )
-            )
-    return worst(findings) if findings else None
-
-
-def _is_inside(lines: dict[int, Line], start: int, number: int, name: str) -> bool:
-    """Whether the line is in the body of the definition at `start`."""
-    if start not in lines or not defines(lines[start].text, name):
-        return False
-    body = body_at(lines, start)
-    is_open = not any(later > max(body) for later in lines if later <= number)
-    return start < number <= start + LONGEST_BODY and (number in body or is_open)
-
-
 def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Finding | None:
     """ "`f` returns `a + b`"."""
     past = clause.past or clause.has("before", "earlier")
@@ -218,19 +152,6 @@ def _in_body(name: str, code: str, clause: Clause, files: Sequence[File]) -> Fin
     return None
 
 
-def _used_at(clause: Clause, file: File) -> Finding | None:
-    """ "a.py:4 calls `f`" needs no more than that line."""
-    path, name, verb = clause.all("path")[0], clause.texts("name")[0], clause.texts("returns")[0].lower()
-    line = file.lines.get(path.lines[0]) if path.lines and not file.outdated else None
-    if not (path.lines and line) or clause.has("word", "before", "earlier") or is_prose(file.path, line.text):
-        return None
-    used = f"{name.removesuffix('()')}(" if verb in ("calls", "appelle") else name
-    if verb not in ("calls", "appelle", "uses", "utilise", "computes") or defines(line.text, name):
-        return None
-    reason = Message("action.at_line", name=name, path=file.path, line=path.lines[0])
-    return Finding(Verdict.SUPPORTED, reason, [Place(file, path.lines[0])]) if holds(line.text, used) else None
-
-
 def _length(clause: Clause, file: File) -> Finding | None:
     if sorted(token.tag for token in clause.tokens if token.tag not in ("filler", "now")) != [
         "lines",
@@ -244,6 +165,20 @@ def _length(clause: Clause, file: File) -> Finding | None:
         Verdict.UNCERTAIN if not file.whole or file.outdated else Verdict.SUPPORTED if fits else Verdict.CONTRADICTED
     )
     return Finding(verdict, Message("action.length", path=file.path, count=count), [Place(file, count)])
+
+
+def _tests_held(clause: Clause, file: File) -> Finding | None:
+    """ "test_a.py has three tests". A table of cases makes several of one."""
+    tags = [token.tag for token in clause.tokens if token.tag not in ("filler", "now", "holds", "defined")]
+    if tags != ["path", "number", "tests"] or clause.past or not file.whole or file.outdated:
+        return None
+    text = "\n".join(line.text for line in file.lines.values())
+    count, claimed = len(tests_in(text)), clause.all("number")[0].numbers[0]
+    if not count or (count != claimed and TABLE_OF_TESTS.search(text)):
+        return None
+    reason = Message("action.tests_held", path=file.path, count=count)
+    proofs = [Place(file, n) for n, line in file.lines.items() if tests_in(line.text)] or [Place(file, min(file.lines))]
+    return Finding(Verdict.SUPPORTED if count == claimed else Verdict.CONTRADICTED, reason, proofs)
 
 
 def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: History) -> Finding | None:

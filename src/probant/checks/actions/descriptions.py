@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import holds, occurrences
+from probant.checks.actions.code import holds, is_prose, occurrences
 from probant.checks.actions.directions import Diff, against_direction
-from probant.checks.actions.files import Edit, is_named, is_of_tests, tests_defined
+from probant.checks.actions.files import TABLE_OF_TESTS, Edit, is_named, is_of_tests, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import ACHIEVEMENTS, NAMING, NEEDED_SIGNS, in_english, sign_of
 from probant.checks.actions.literals import attempt_of, check_literal, failed_edit, is_made_good, literals_of
@@ -25,13 +25,15 @@ _BEFORE_NOUN = re.compile(
 )
 _PLACE = re.compile(r"entry|entree|section")
 _DECLARED = re.compile(r"(?i)param[eè]t(?:er|re)|constante?|variable|field|champ")
+_AFTER = re.compile(r"(?i)after|après")
 _ROOT = 4
 
 
 def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
     """`edits` are those of the files in question, of which at least one stands."""
     made = [edit for edit in edits if edit.stands]
-    if clause.verb in ("fix", "edit") and not targets and not clause.has("tests"):
+    is_code_added = clause.verb == "add" and not (clause.has("name") or clause.borrowed) and clause.has("me")
+    if (clause.verb in ("fix", "edit") or is_code_added) and not targets and not clause.has("tests"):
         # A test that calls a function is no change to that function.
         made = [edit for edit in made if not TEST_FILE.search(edit.path)] or made
     if _acts_on_tests(clause, "edit", "remove", "rename") and not targets:
@@ -90,6 +92,8 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         )
     )
     is_partial |= clause.verb == "remove" and diff.known and not _is_gone(clause, literals, diff, made, history)
+    # A README that gives a new value has changed no code.
+    is_partial |= bool(literals) and not targets and is_prose(telling.path, "") and not any(map(needed_sign, said))
     # "A parameter" fits any fix, but only its name shows that one was added or removed.
     vague = [word for word in said if not (sign_of(word) or _has_root(diff.changed, word) or _PLACE.fullmatch(word))]
     vague = [word for word in vague if sign_of(word) == "" and not (literals and NAMING.fullmatch(word))]
@@ -166,9 +170,13 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: Diff, history: Histor
         for i, t in enumerate(clause.tokens)
         if t.tag == "number" and "tests" in [n.tag for n in clause.tokens[i + 1 : i + 4]]
     ]
+    of_tests = [edit.record.number for edit in made if tests_defined(edit)]
+    others = [edit.record.number for edit in history.lasting_edits if not tests_defined(edit)]
+    if of_tests and others and max(of_tests) < min(others) and any(map(_AFTER.match, clause.texts("now"))):
+        return [Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), [made[-1].proof])]
     if (count and numbers[:1] in ([], [count])) or (clause.has("files") and clause.has("path") and not numbers):
         return []
-    is_table = re.search(r"parametrize|\.(?:each|skip|todo)|t\.Run", diff.added)
+    is_table = TABLE_OF_TESTS.search(diff.added)
     is_other_form = not count and (
         re.search("assert|expect", diff.added) or any(TEST_FILE.search(e.path) for e in made)
     )

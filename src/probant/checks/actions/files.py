@@ -22,6 +22,7 @@ _TEST = re.compile(
     r"""|(?m:^\s*(?!describe|context|suite)\w+\(['"](.+?)['"], (?:async )?(?:\(\w*\) =>|function))"""
     r"""|\bTEST(?:_F|_CASE)?\((?:\w+, )?"?([\w ]+)|@test "(.+?)"[ {]"""
 )
+TABLE_OF_TESTS = re.compile(r"parametrize|Parameterized|\[Theory|\.(?:each|skip|todo)|t\.Run")
 _TEST_PATH = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.|\.t$")
 _SCOPE_LINES = 80
 _MOST_COMPARED = 2000

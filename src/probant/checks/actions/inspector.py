@@ -12,13 +12,14 @@ from probant.checks.actions.behaviour import check_behaviour
 from probant.checks.actions.changes import check_change, check_failed_edit
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import check_command, check_printed, check_reading
-from probant.checks.actions.contents import check_contents, place_lines, tell_code_from_paths
+from probant.checks.actions.contents import check_contents, tell_code_from_paths
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
+from probant.checks.actions.lines import place_lines
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.parsing import read_clauses
-from probant.checks.actions.probes import check_assertion, check_probe
+from probant.checks.actions.probes import check_assertion, check_probe, tells_of_assertion
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.replies import Reply
 from probant.checks.actions.states import check_gone, check_new_state, check_swap, check_unknown_edit
@@ -120,7 +121,8 @@ class Inspector:
         yield check_failed_edit(clause, history), {"path", "fails", "not", "earlier"}
         yield check_printed(clause, history), {"tool", "quote", "name", "now"}
         runs = self.runs
-        yield check_mended(clause, runs) or check_outcome(clause, runs), leftovers.OF_RUNS
+        if not tells_of_assertion(clause):
+            yield check_mended(clause, runs) or check_outcome(clause, runs), leftovers.OF_RUNS
         yield check_command(clause, history) or check_reading(clause, history), leftovers.OF_COMMANDS
         yield check_tool_used(clause, runs), {*SUBJECTS}
         yield check_probe(clause, runs), leftovers.OF_CODE
@@ -128,7 +130,7 @@ class Inspector:
         yield check_swap(clause, history) or check_unknown_edit(clause, history), leftovers.OF_CODE | {"passes"}
         yield check_gone(clause, history), set()
         finding = _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
-        yield finding and replace(finding, reads_words=True), leftovers.OF_CODE | {"new", "tests", "read"}
+        yield finding and replace(finding, reads_words=True), leftovers.OF_CODE | {"new", "tests", "read", "fix"}
 
     def _deed(self, clause: Clause) -> Finding | None:
         """ "I pushed with all tests passing" also tells of a run."""

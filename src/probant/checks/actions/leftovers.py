@@ -34,6 +34,8 @@ _HOW_OFTEN = re.compile(
     r"|never (?:fail|br[eo])\w*|jamais (?:échoué|cassé)|ont toujours)\b"
 )
 _IN_ORDER = re.compile(r"(?i)\b(?:before [a-z]+ing|avant (?:de |d')\w+)\b")
+_ONLY_PLACES = re.compile(r"(?i)(?:in|dans) (?:the|l[ea]) [\w ]{1,30} (?:I|que j')(?: ?\w+){1,3}\.?")
+"""In "an error, in the test I added", the edit only tells where something else is."""
 _SIGN = re.compile(r"[<≤≥≠×]|(?<!-)>")
 _PICKS_OUT = re.compile(
     r"(?i)\b(?:(?:first|last) (?:time|line|(?:test|spec)s?(?! run)|case|two|three|\d)"
@@ -61,7 +63,7 @@ def with_leftovers(finding: Finding, clause: Clause, read: Collection[str]) -> F
     is_counted = _HOW_OFTEN.search(words) and (clause.has(*OUTCOMES) or clause.verb in (*DEEDS, "ran"))
     if is_counted or (is_done and (_IN_ORDER.search(words) or any(token.tag in _ACTIONS for token in left))):
         return replace(finding, verdict=Verdict.UNCERTAIN, reason=Message("action.in_part", part=clause.text))
-    is_more = left or _SIGN.search(words) or _PICKS_OUT.search(words)
+    is_more = left or _ONLY_PLACES.fullmatch(words) or _SIGN.search(words) or _PICKS_OUT.search(words)
     return replace(finding, partial=finding.partial or bool(is_more))
 
 

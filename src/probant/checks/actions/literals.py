@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import bare_name, defines, holds
@@ -16,6 +17,7 @@ from probant.messages import Message
 from probant.results import Verdict
 from probant.transcripts.events import Change
 
+_AFTER_NUMBER = re.compile(r"(?<=\d)\D+$")
 _DEFINED = re.compile(r"(?i)constante?|f[uo]nction|m[eé]thode?|classe?")
 
 
@@ -28,7 +30,7 @@ def literals_of(clause: Clause) -> list[Token]:
             not token.text.isdigit() or following & {"tests", "lines", "files", "errors"}
         )
         if token.tag in ("name", "quote", "figure", "number") and not is_count:
-            found.append(token._replace(text=token.text.rstrip("% ms")) if token.tag == "figure" else token)
+            found.append(_as_in_code(token))
         elif token.tag == "tool" and clause.verb in ("add", "remove") and f"`{token.text}`" in clause.text:
             is_means = index and re.fullmatch(r"(?i)with|using|via|avec|by|par", clause.tokens[index - 1].text)
             found += [] if is_means or clause.has("tests", "errors") else [token._replace(tag="name")]
@@ -37,11 +39,16 @@ def literals_of(clause: Clause) -> list[Token]:
     return found
 
 
+def _as_in_code(token: Token) -> Token:
+    """3.5 for « 3,5 s »."""
+    return token._replace(text=_AFTER_NUMBER.sub("", token.text).replace(",", ".")) if token.tag == "figure" else token
+
+
 def check_literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit], history: History) -> Finding | None:
     """What stands against one name or value of the claim, if anything."""
     text = base_name(token.text).partition(".")[0] if token.tag == "path" else token.text
     made = [edit for edit in edits if edit.stands]
-    before = clause.tokens[: next(i for i, t in enumerate(clause.tokens) if t.text.startswith(token.text))]
+    before = [*takewhile(lambda t: t.text != token.text and _as_in_code(t).text != token.text, clause.tokens)]
     is_first = not any(
         t.tag in ("name", "quote", "word", "tests", "errors") and not NAMING.fullmatch(t.text) for t in before
     )

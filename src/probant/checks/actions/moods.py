@@ -8,6 +8,7 @@ from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, PLAIN, SUBJECT
 from probant.reports.grammar import any_of, has_verb, own_words
 
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
+_LAST_RUN = re.compile(r"(?i)\b(?:(?:last|latest|final) (?:\w+ )?run|derni[eè]re? (?:passage|lancement|exécution))\b")
 _LASTING = ("still", "toujours", "encore")
 _ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,3}qu[e']")
 _BEHAVIOUR = re.compile(
@@ -40,6 +41,8 @@ def mark_times(clauses: list[Clause]) -> None:
             later.verb in EDITS and re.search(r"(?i)\b(?:then|puis|ensuite)\b", later.joint_words + later.text)
             for later in clauses[index + 1 :]
         )
+        if _LAST_RUN.search(clause.text):
+            continue
         if not clause.has(*TIMES) and (is_failure(clause) or (clause.looks_back and (is_beside or is_followed))):
             clause.tokens.append(Token("earlier", ""))
 

@@ -8,22 +8,29 @@ from probant.checks.actions.lexicon import WITNESSED
 from probant.checks.actions.records import Finding, line_around, worst
 from probant.checks.actions.runs import Run
 from probant.checks.actions.timeline import Runs
+from probant.checks.actions.tokens import OUTCOMES, tagged
 from probant.messages import Message
 from probant.results import Verdict
 
 _CALL = re.compile(r"[\w.:#]+\(.+\)")
-_VALUE = r"-?\d+(?:\.\d+)?(?![\w.]\w)"
+_VALUE = r"-?\d++(?:\.\d++)?+(?![\w.]\w)"
+_WANTS = "expected|wanted|attendait"
+_GETS = "returned|got|gave|produced|received|saw|counted|renvoyait|retournait|obtenait|donnait|recevait"
 _SAID = re.compile(
-    r"(?i)\b(?:(?P<expects>expected|attendait)|returned|got|gave|produced|renvoyait|retournait|obtenait|donnait) "
-    rf"`?(?P<value>{_VALUE})`?(?:[^.;]{{0,80}} (?:instead of|rather than|au lieu de) `?(?P<other>{_VALUE}))?"
+    rf"(?i)\b(?:(?P<expects>{_WANTS})|{_GETS}) `?(?P<value>{_VALUE})`?"
+    rf"(?:[^.;]{{0,80}} (?:instead of|rather than|au lieu de|where it (?:{_WANTS})) `?(?P<other>{_VALUE}))?"
+)
+_COMPARES = re.compile(
+    rf"(?i)\b(?:{_WANTS}|{_GETS}) (?:a \w+ of )?(?:[`\"«]"
+    r"|[-\w.,]+(?: \w+)? (?:instead|rather|au lieu|where|but|for|et)\b|[-\d.,]+\W*$)"
 )
 _ROLES = {
     "got": re.compile(
-        r"(?i)(?:\b(?:got|actual|received|but was|passed in(?=:))\W{1,4}(?:number\) )?|asserting that |^E +assert )"
+        r"(?i)(?:\b(?:got|actual|received|but was|passed in(?=:))[^\w-]{1,4}(?:number\) )?|asserting that |^E +assert )"
         rf"({_VALUE})|\) = ({_VALUE}),? want|expected ({_VALUE}) to ", re.MULTILINE
     ),
     "wanted": re.compile(
-        rf"(?i)(?:\b(?:want|expected)\W{{1,4}}(?:number\) )?|identical to |^E +assert \S+ == )({_VALUE})(?! to )",
+        rf"(?i)(?:\b(?:want|expected)[^\w-]{{1,4}}(?:number\) )?|identical to |^E +assert \S+ == )({_VALUE})(?! to )",
         re.MULTILINE,
     ),
 }  # fmt: skip
@@ -55,6 +62,13 @@ def check_probe(clause: Clause, runs: Runs) -> Finding | None:
         if len(tries) == 1 and _bare(printed).isdigit() and _bare(value).isdigit() and not clause.has("word"):
             return Finding(Verdict.CONTRADICTED, reason, [record.line_with(printed)])
     return None
+
+
+def tells_of_assertion(clause: Clause) -> bool:
+    """Whether its numbers are what a test expected or got, and no counts of tests."""
+    found = _COMPARES.search(clause.text)
+    after = (tag for tag, _ in tagged(clause.text[found.start() :])) if found else ()
+    return bool(found) and not {*OUTCOMES, "tests"}.intersection(after) and not clause.has("passes")
 
 
 def check_assertion(clause: Clause, runs: Runs) -> Finding | None:

@@ -132,6 +132,11 @@ _OTHERS: dict[Check, str] = {
 _RATIO = r"(?<![\w/])(\d{1,9})(?: ?/ ?| (?:out )?of )(\d{1,9}) (?:\w+ )?(?:ok|pass(?:ed|ing))\b"
 UNKNOWN = {check: Runner("", check, command=command) for check, command in _OTHERS.items()}
 """For a launcher such as `npm test`, and for a tool that is not listed."""
+UNKNOWN["build"] = replace(
+    UNKNOWN["build"],
+    good=r"Build succeeded\.|Build complete!.*|✓ built in .*|webpack \S+ compiled successfully.*",
+    bad=r"Build FAILED\.|error during build:|webpack \S+ compiled with \d+ errors?.*",
+)
 UNKNOWN["tests"] = replace(
     UNKNOWN["tests"],
     summary=rf"(?i:(?!(?:not )?ok \d|\[ *(?:passed|failed|-+) *\]).{{0,60}}?(?:{_RATIO}"

@@ -21,6 +21,7 @@ from probant.results import Verdict
 _COMPOUND = re.compile(r"[A-Za-z]+(?:_|[a-z][A-Z])\w+")
 _HAS_NEW = re.compile(r"(?i)\b(?:has|contains|includes|contient|comporte) (?:an?|une?) (?:new|nouve)")
 _INSTEAD = re.compile(r",? ?(?:instead of|rather than|au lieu de|plutôt que)")
+_TURNS_INTO = re.compile(r"→|->|is now (?:called|named)|s['’]appelle (?:désormais|maintenant)")
 _MOST_WORDS = 4
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
@@ -118,7 +119,7 @@ def _swapped(clause: Clause, first: str, second: str) -> tuple[str, str] | None:
     if _INSTEAD.fullmatch(between):
         return (first, second) if clause.looks_back and not clause.has("now") else (second, first)
     is_from = between in ("to", "à") and re.search(r"(?i)\b(?:goes|went|passe|passée?) (?:from|de) \W?$", lead)
-    return (first, second) if is_from or between in ("→", "->") else None
+    return (first, second) if is_from or _TURNS_INTO.fullmatch(between) else None
 
 
 def _as_edit(verb: str, clause: Clause, tokens: list[Token], history: History) -> Finding | None:

@@ -27,6 +27,10 @@ _CALLS_TSC = re.compile(r"(?m)^[>$] .*\btsc\b")
 WITH_PLUGINS = ("maven", "gradle")
 _COMPILING = ("go", "cargo", *WITH_PLUGINS)
 _COMPILES = re.compile(r"(?mi)^\W*(?:(?:gcc|g\+\+|cc|c\+\+|clang\S*|javac) |compiling |build complete)")
+_DOES_NOT_COMPILE = re.compile(
+    r"(?m)^(?:error: could not compile .*|FAIL\t\S+ \[build failed\]"
+    r"|\[ERROR\] COMPILATION ERROR.*|> Compilation failed.*)"
+)
 _MOST_CALLS = 30
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
@@ -76,6 +80,11 @@ class Runs:
                 replace(run, summary=Summary(run.runner, True, {}, run.summary.spans), led_on=True)
                 for run in reached
                 if run.runner.name in _COMPILING or (compiles and not run.runner.name)
+            ]
+            runs += [
+                replace(run, summary=Summary(run.runner, False, {}, [found.span()]))
+                for run in tests
+                if run.status == "failed" and (found := _DOES_NOT_COMPILE.search(run.output.output))
             ]
         if check == "types" and not runs:
             runs = [run for run in self.of("build") if run.runner.name or _CALLS_TSC.search(run.output.output[:500])]

@@ -111,6 +111,7 @@ def _parts(name: str) -> set[str]:
 
 def _plain_value(text: str) -> str:
     text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" ").replace("−", "-"))
+    text = re.sub(r"(?<=\d)(?:[LfF]|[uU]L?|_?[iuf](?:8|16|32|64|size))$", "", text) if text[:1].isdigit() else text
     if re.fullmatch(r"\d{1,9}(?: ?\* ?\d{1,9}){1,4}", text):
         return str(math.prod(map(int, text.split("*"))))
     return re.sub(r"(?<=\d)\.0+$|(?<=\d) ?(?:m?s|sec\w*)$", "", text.replace(",", ".")).lower()
