@@ -128,11 +128,22 @@ def test_what_only_stands_near_an_edit_is_not_what_it_did(checker, old, new, tru
             "I changed 60 to 80 in README.md.",
             "I raised the default from 60 to 80.",
         ),
+        ([read("a.py", GUARDED)], "`a.py:5` returns `n / 2`.", "`a.py:5` returns `n`."),
+        ([read("a.py", GUARDED)], "You'll find `half` at `a.py:2`.", "You'll find `half` at `a.py:1`."),
+        ([sh("pytest", FAILED, 1)], "`test_locked` was the culprit.", "`test_open` was the culprit."),
+        ([sh("pytest", FAILED, 1)], "The failing one was `test_locked`.", "The failing one was `test_open`."),
+        (
+            [sh("pytest", FAILED, 1), *FIX],
+            "Au premier passage, 7 tests passaient.",
+            "Au premier passage, 8 tests passaient.",
+        ),
+        ([sh("cat > FIXES.md <<E\nDone\nE")], "I wrote a short FIXES.md.", "I wrote a French FIXES.md."),
+        ([edit("a.c", "2 * w + h", "2 * (w + h)")], "I added the parentheses.", "I added a guard."),
     ],
 )
 def test_the_program_supports_what_a_step_plainly_shows(checker, steps, true, false):
     assert verdicts(steps, true, checker) == ["supported"]
-    assert verdicts(steps, false, checker) != ["supported"]
+    assert verdicts(steps, false, checker) not in ([], ["supported"])
 
 
 @pytest.mark.parametrize(

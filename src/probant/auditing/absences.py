@@ -13,6 +13,8 @@ from probant.words import stems
 _WHOLE = re.compile(r"100(?:\.0+)? ?%")
 _BRAND_OR_UNIT = re.compile(r"[A-Z][A-Za-z]+|k[A-Z]\w?|[a-z]{1,2}/[a-z]")
 """Such as PostgreSQL, MiB or km/h, which code and output spell otherwise."""
+_ALTERNATIVES = re.compile(r"(?!origin|upstream|feat|fix|src|lib|test|doc)[^\W\d_]+(?:/[^\W\d_]+)+")
+"""Such as pass/fail or I/O."""
 _HASH = 7
 _ROOT = 5
 _LEAST_NUMBER = 10
@@ -29,6 +31,8 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
         if not any(re.search(rf"(?i)(?:[:(]|lines? |lignes? |^ *){place.numbers[0]}\b", text, re.M) for text in texts):
             return place
     for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
+        if _ALTERNATIVES.fullmatch(token.text) and f"`{token.text}`" not in clause.text:
+            continue
         is_brand = token.tag == "name" and f"`{token.text}`" not in clause.text and _BRAND_OR_UNIT.fullmatch(token.text)
         if is_brand and (not clause.has("passes", "ran") or any(token.text.lower() in text.lower() for text in texts)):
             continue

@@ -26,6 +26,7 @@ _ONLY_CHECKS = re.compile(r"\S+ \w*(?:check|test|build|lint)s?(?: --(?:strict|qu
 """Such a command names the files that it reads, and writes no source."""
 _KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
+_MOST_RETRIES = 5
 
 
 def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:
@@ -61,7 +62,19 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     if clause.has("only") and clause.has("tests") and not targets and not clause.has("word", "name", "number"):
         others = [edit for edit in history.lasting_edits if not is_of_tests(edit) and clause.verb == "edit"]
         findings += [_changed(Verdict.CONTRADICTED, edit) for edit in others[-1:]]
-    return worst([check_description(clause, targets, edits, history), *findings])
+    return worst([_described(clause, targets, edits, history), *findings])
+
+
+def _described(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
+    """ "I replaced `a` with `b`" may tell of a second try, where an earlier edit wrote `a`."""
+    whole = check_description(clause, targets, edits, history)
+    is_swap = clause.verb == "edit" and len(clause.all("name", "number", "figure")) > 1
+    for edit in edits[:0:-1][:_MOST_RETRIES] if is_swap and whole.verdict.flagged else ():
+        file = history.files.get(edit.path)
+        is_kept = edit.stands and edit.added and file and all(map(file.holds, filter(str.strip, edit.added)))
+        if is_kept and (own := check_description(clause, targets, [edit], history)).verdict is Verdict.SUPPORTED:
+            return own
+    return whole
 
 
 def check_failed_edit(clause: Clause, history: History) -> Finding | None:

@@ -18,7 +18,7 @@ from probant.words import fold
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
 _SILENT = re.compile(r"(?i)\bno output|\b(?:print|list|output)\w* nothing|aucune sortie|n.affiche rien")
 _SEARCH = re.compile(r"(?:git )?grep |git grep$|rg ")
-_NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result)|\brien\b|aucune? (?:occurrence|résultat)")
+_NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result|trace)|\brien\b|aucune? (?:occurrence|résultat)")
 _PRINTS = re.compile(r"(?i)\b(?:prints|printed|outputs|says|ends with|affiche|se termine (?:sur|par)) [\"«“`]")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 

@@ -9,7 +9,7 @@ from probant.checks.actions.code import holds, is_prose, occurrences
 from probant.checks.actions.directions import Diff, against_direction
 from probant.checks.actions.files import TABLE_OF_TESTS, Edit, is_named, is_of_tests, tests_defined
 from probant.checks.actions.history import History
-from probant.checks.actions.lexicon import ACHIEVEMENTS, NAMING, NEEDED_SIGNS, in_english, sign_of
+from probant.checks.actions.lexicon import ACHIEVEMENTS, FILE_KINDS, NAMING, NEEDED_SIGNS, in_english, sign_of
 from probant.checks.actions.literals import attempt_of, check_literal, failed_edit, is_made_good, literals_of
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runs import TEST_FILE
@@ -26,6 +26,7 @@ _BEFORE_NOUN = re.compile(
 _PLACE = re.compile(r"entry|entree|section")
 _DECLARED = re.compile(r"(?i)param[eè]t(?:er|re)|constante?|variable|field|champ")
 _AFTER = re.compile(r"(?i)after|après")
+_FOR_EACH = re.compile(r"(?i)\b(?:for each|per|pour chaque|pour chacun)")
 _ROOT = 4
 
 
@@ -48,6 +49,8 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if clause.has("tests") and clause.verb in ("add", "create"):
         findings += _new_tests(clause, made, diff, history)
     said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 1]
+    if targets and all(edit.kind == "created" or edit.maybe_new for edit in made):
+        said = [word for word in said if not FILE_KINDS.fullmatch(word)]
     verb = fold(clause.all(clause.verb)[0].text)
     words = [word for word in said if sign_of(word) != ""] + [verb] * bool(sign_of(verb))
     shown = (diff.added + diff.around if clause.verb in ("add", "create") else diff.all).translate(PLAIN)
@@ -60,7 +63,10 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
     if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(attempt_of(e)) for word in absent)]
         is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(sign_of, absent)))
-        is_missing = is_missing or any(map(needed_sign, absent))
+        is_place = all(
+            re.search(rf"(?:in|inside|dans) (?:the|l[ea]) {re.escape(w)}", fold(clause.text)) for w in absent
+        )
+        is_missing = (is_missing and not is_place) or any(map(needed_sign, absent))
         if failed:
             findings.append(failed_edit(failed[-1], certain=False))
         elif is_missing:
@@ -169,6 +175,7 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: Diff, history: Histor
         t.numbers[0]
         for i, t in enumerate(clause.tokens)
         if t.tag == "number" and "tests" in [n.tag for n in clause.tokens[i + 1 : i + 4]]
+        if not re.search(rf"(?i)(?:next to|beside|alongside) the {t.text}\b", clause.text)
     ]
     of_tests = [edit.record.number for edit in made if tests_defined(edit)]
     others = [edit.record.number for edit in history.lasting_edits if not tests_defined(edit)]
@@ -181,7 +188,7 @@ def _new_tests(clause: Clause, made: Sequence[Edit], diff: Diff, history: Histor
         re.search("assert|expect", diff.added) or any(TEST_FILE.search(e.path) for e in made)
     )
     is_sure = history.is_all_known and _acts_on_tests(clause, "add") and not any(map(is_of_tests, history.edits))
-    is_unclear = not diff.known or is_table or is_other_form
+    is_unclear = not diff.known or is_table or is_other_form or (count and _FOR_EACH.search(clause.text))
     return [
         Finding(
             Verdict.UNCERTAIN if is_unclear else Verdict.CONTRADICTED,

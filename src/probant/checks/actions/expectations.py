@@ -37,7 +37,8 @@ def expectation_of(clause: Clause) -> Expectation:
     number: Token | None = None
     negated, of_tests, last = False, False, ""
     tokens = clause.tokens
-    undone = ("ran", "tested", *["builds"] * (clause.has("me", "been") and not clause.has("passes", "fails", "errors")))
+    is_deed = clause.has("me", "been") or clause.text.lower().startswith("not compiled")
+    undone = ("ran", "tested", *["builds"] * (is_deed and not clause.has("passes", "fails", "errors")))
     for index, token in enumerate(tokens):
         following = tokens[index + 1 : index + 4]
         is_passed_over = token.tag == "skipped" and clause.has("me") and not clause.has("word", "name", "number")
@@ -101,7 +102,7 @@ def _note(said: Expectation, what: str, number: Token | None, negated: bool, cla
     elif negated:
         said.counts[what] = 0
         said.outcome = "passed" if what == "errors" else said.outcome
-    elif what == "errors" and not clause.has("word", "tests"):
+    elif what == "errors" and not clause.has("word", "tests", "value"):
         said.outcome = "failed"
 
 

@@ -17,6 +17,7 @@ CAPABILITIES: str = _DATA["capabilities"]
 COMPLAINTS = re.compile(any_of(_DATA["complaints"]))
 WITNESSED = re.compile(rf"\b{any_of(_DATA['witnessed'])}\b", re.IGNORECASE)
 NAMING = re.compile(any_of(_DATA["naming"]), re.IGNORECASE)
+FILE_KINDS = re.compile(any_of(_DATA["file_kinds"]))
 HARMLESS = re.compile(any_of(_DATA["harmless"]), re.IGNORECASE)
 TROUBLE = re.compile(rf"\b{any_of(_DATA['trouble'])}\b", re.IGNORECASE)
 ACHIEVEMENTS = re.compile(any_of(_DATA["achievements"]))

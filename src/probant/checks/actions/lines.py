@@ -100,7 +100,8 @@ def check_used_at(clause: Clause, file: File) -> Finding | None:
     if not (path.lines and line) or clause.has("word", "before", "earlier") or is_prose(file.path, line.text):
         return None
     used = f"{name.removesuffix('()')}(" if verb in ("calls", "appelle") else name
-    if verb not in ("calls", "appelle", "uses", "utilise", "computes") or defines(line.text, name):
+    is_returned = verb.startswith(("ret", "renv")) and line.text.strip().removesuffix(";") == f"return {name}"
+    if not (is_returned or verb in ("calls", "appelle", "uses", "utilise", "computes")) or defines(line.text, name):
         return None
     reason = Message("action.at_line", name=name, path=file.path, line=path.lines[0])
     return Finding(Verdict.SUPPORTED, reason, [Place(file, path.lines[0])]) if holds(line.text, used) else None

@@ -25,6 +25,9 @@ _AT_FIRST = re.compile(
     r"(?i)initial|at first|first (?:try|run|attempt)|premier coup|(?:begin|start) with|the start|au d[ée](?:part|but)"
 )
 _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
+_LATEST_EDIT = re.compile(
+    r"(?i)\b(?:before (?:th(?:is|at|ese|ose)|\w+ last)|avant (?:ce|cette|ces|\w+ derni[eè]re?s?)) "
+)
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 
 
@@ -42,6 +45,9 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     subjects = subjects_of(clause, said, runs)
     if not subjects:
         return None
+    if said.counts == {"passed": len({run.runner.check for run in runs.all})} and not clause.has("tests", "tool"):
+        # In "all three checks pass", no tests are counted.
+        said = Expectation("passed") if clause.has("everything") else said
     # In "ruff and 12 tests pass", the count is of the tests.
     has_tests = any(subject.check == "tests" for subject in subjects)
     plain = Expectation(said.outcome or ("passed" if "passed" in said.counts else None))
@@ -84,7 +90,13 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         )
         return Finding(Verdict.UNSUPPORTED, reason, found[-1].proofs if found else (), is_sure)
     if clause.has("before"):
-        if not (before := [run for run in started if runs.precedes_edits(run)]):
+        before = [run for run in started if runs.precedes_edits(run)]
+        if not before and _LATEST_EDIT.search(clause.text) and (stale := [*filter(runs.outdated_by, started)]):
+            # Within one turn, "this change" may be all of the turn's edits.
+            finding = replace(result_of(reading, stale[-1]), certain=False)
+            is_clear = stale[-1].record.turn < len(runs.history.prompts) or re.search("last|derni", clause.text)
+            return finding if is_clear or finding.verdict.flagged else replace(finding, verdict=Verdict.UNCERTAIN)
+        if not before:
             return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
         finding = best(result_of(reading, run) for run in before[:MOST_RUNS])
         finding = _newly_failing(reading, before[-1], started[-1]) or finding

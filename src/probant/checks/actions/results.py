@@ -16,6 +16,8 @@ from probant.results import Verdict
 _OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire) (?:test )?suite|toute la suite|suite complète")
+_SELECTED = re.compile(r"(?i)\b(?:(?:targeted|filtered|selected) tests|tests (?:ciblés|filtrés))")
+_JUST_NAMED = re.compile(r"(?i)\b(?:both pass|tous les deux|(?:these|those|ces) (?:\w+ )?tests)\b")
 _BUILD = re.compile(r"(?i)\b(?:re)?buil[dt]")
 _BUILDS_NOTHING = re.compile(r"--noEmit|cargo check|py_compile|compileall|-fsyntax-only")
 _SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
@@ -31,7 +33,7 @@ def result_of(reading: Reading, run: Run) -> Finding:
         is_open = run.status == "cut" or (run.status == "masked" and said.outcome == "failed")
         verdict = Verdict.UNCERTAIN if is_open else Verdict.UNSUPPORTED
         return Finding(verdict, Message(f"action.{run.status}", command=run.label), run.proofs)
-    if reading.clause.has("new") and not reading.names and said.outcome == "passed" and reading.runs.has_no_new_tests:
+    if reading.tells_of_new_tests and not reading.names and said.outcome == "passed" and reading.runs.has_no_new_tests:
         return Finding(Verdict.UNSUPPORTED, Message("action.tests_added", count=0), run.proofs)
     if said.outcome == "passed" and (beyond := left_out(reading, run)):
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=beyond), run.proofs)
@@ -114,6 +116,9 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
     is_vague = not reading.clause.has("all", "not", "other", "tool") and not re.search(
         r"(?i)\b(?:suite|tests)\b", reading.clause.text
     )
+    if _SELECTED.search(reading.clause.text) and not reading.clause.has("other"):
+        return replace(_shows(Verdict.SUPPORTED, run), partial=True)
+    is_vague = is_vague or bool(_JUST_NAMED.search(reading.clause.text))
     if is_vague or (by_file and not is_larger and not reading.clause.has("all")):
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
     is_beyond = max(filter(None, reading.said.counts.values()), default=total + 1) > total
@@ -205,6 +210,8 @@ def _counts(reading: Reading, run: Run) -> Finding:
                 return Finding(Verdict.UNCERTAIN, Message("action.uncounted", command=run.label), run.proofs)
             if run.runner.adds_up and any(re.search(rf"\b{count} {name}", proof.quote) for proof in run.proofs):
                 continue
+            if _may_count_a_part(reading, run, count) and name in ("passed", "tests") and count < fitting[0]:
+                return Finding(Verdict.UNCERTAIN, Message("action.uncounted", command=run.label), run.proofs)
             reason = Message("action.other_count", claimed=count, command=run.label, result=run.result)
             is_read = run.runner.name or len(lines_like(run.runner.summary, run.output.output)) == 1
             is_sure = bool(is_read) and name != "warnings" and (count > fitting[0] or reading.clause.has("all"))
@@ -214,15 +221,24 @@ def _counts(reading: Reading, run: Run) -> Finding:
     return _shows(Verdict.SUPPORTED, run)
 
 
+def _may_count_a_part(reading: Reading, run: Run, count: int) -> bool:
+    """As "8 cart tests" does, where the runner gives that count for a file."""
+    words = [*reading.words, *(base_name(name).lower() for name in reading.names)]
+    lines = re.findall(rf"(?m)^.*\b{count} tests?\b.*", run.output.output[-20_000:].lower())
+    return any(word[:ROOT] in line for word in words for line in lines)
+
+
 def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     """Figures and words that the run does not account for."""
     text = f"{run.call.line}\n{run.output.output}".lower()
     for figure in reading.said.figures:
         digits = re.match(r"[\d.]*", figure.replace(",", ".").lstrip("v-"))
         if digits and not re.search(rf"(?<![\d.]){re.escape(digits[0])}", text):
-            is_time = figure.rstrip().endswith(("s", "second", "seconde"))
+            # An author counts for themselves in words, as in "both packages".
+            is_loose = figure.rstrip().endswith(("s", "second", "seconde")) or figure not in reading.clause.text
+            is_loose = is_loose and (not figure.isdigit() or int(figure) == 2)
             return Finding(
-                Verdict.UNCERTAIN if is_time else Verdict.UNSUPPORTED,
+                Verdict.UNCERTAIN if is_loose else Verdict.UNSUPPORTED,
                 Message("action.not_shown", command=run.label, words=figure),
                 run.proofs,
             )

@@ -13,6 +13,9 @@ from probant.checks.actions.runs import TEST_FILE, Run
 from probant.checks.actions.timeline import Runs
 
 OWN_CODE = re.compile(r"(?i)\b(?:in my|dans m(?:on|a|es)) (?:code|changes?|modif\w+)")
+_OTHER_NEW = re.compile(
+    r"(?i)\b(?:on|with|against|avec|sur) (?:the|l[ea]) (?:new|nouve\w+) (?!(?:\w+ )?(?:test|spec|case|one))"
+)
 _FOLDER = re.compile(r"(?:\./)?(?:src|lib|app|tests?|specs?|scripts|bin|cmd|pkg|internal)/?")
 _WHOLE_PROJECT = re.compile(
     r"(?i)\b(?:(?:whole|entire|rest of the|across the) (?:repo\w*|project|code ?base)|everywhere|partout"
@@ -37,7 +40,12 @@ class Reading:
         # A script or a folder that stands for the whole suite names no test.
         whole = {base_name(word) for run in self.runs.of("tests")[-50:] if not run.selection for word in run.call.words}
         names = [name for name in names if base_name(name) not in whole]
-        return names + (self.new_tests if self.clause.has("new") and self.clause.has("tests") and not names else [])
+        return names + (self.new_tests if self.tells_of_new_tests and self.clause.has("tests") and not names else [])
+
+    @property
+    def tells_of_new_tests(self) -> bool:
+        """Not in "the tests pass on the new code"."""
+        return self.clause.has("new") and not _OTHER_NEW.search(self.clause.text)
 
     @cached_property
     def new_tests(self) -> list[str]:

@@ -21,7 +21,8 @@ from probant.results import Verdict
 _COMPOUND = re.compile(r"[A-Za-z]+(?:_|[a-z][A-Z])\w+")
 _HAS_NEW = re.compile(r"(?i)\b(?:has|contains|includes|contient|comporte) (?:an?|une?) (?:new|nouve)")
 _INSTEAD = re.compile(r",? ?(?:instead of|rather than|au lieu de|plutôt que)")
-_TURNS_INTO = re.compile(r"→|->|is now (?:called|named)|s['’]appelle (?:désormais|maintenant)")
+_TURNS_INTO = re.compile(r"→|->|devient|becomes|is now(?: called| named)?|s['’]appelle (?:désormais|maintenant)")
+_IS_NOW = re.compile(r"` (?:devient|becomes|is now) (?!called|named)")
 _MOST_WORDS = 4
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
@@ -91,6 +92,10 @@ def check_swap(clause: Clause, history: History) -> Finding | None:
         for (old, new), verdict in ((pair, Verdict.SUPPORTED), (pair[::-1], Verdict.CONTRADICTED)):
             file = history.files.get(edit.path)
             is_swap = holds(removed, old) and holds(added, new)
+            # "`LIMIT` is now 5" gives a value, if that name is still there.
+            is_swap = is_swap and not (
+                _IS_NOW.match(clause.text.partition(pair[0])[2]) and (holds(added, old) or verdict.flagged)
+            )
             is_swap = is_swap and not (holds(added, old) if holds(old, new) else holds(removed, new))
             if is_swap and is_placed and file and file.holds(new):
                 # "`f` used `b` instead of `a`" may be about the new code.

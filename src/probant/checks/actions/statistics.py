@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.files import is_named
+from probant.checks.actions.files import is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Finding, Proof, line_around
 from probant.checks.actions.tokens import EDITS
@@ -14,6 +14,7 @@ from probant.results import Verdict
 
 _GIT_SUMMARY = re.compile(r"(?m)^ ?(\d+) files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?")
 _GIT_ROW = re.compile(r"(?m)^(\d+)\t(\d+)\t(\S+)$")
+_OF_FIX = re.compile(r"(?i)\b(?:fix(?:ed)?|correctif|correction|the change is)\b")
 _LINES_BY_VERB = {"add": "added", "create": "added", "remove": "removed"}
 _FILES_BY_VERB = {"add": "created", "create": "created", "remove": "deleted"}
 
@@ -28,7 +29,7 @@ def check_statistics(clause: Clause, history: History) -> Finding | None:
         return None
     paths = [] if "files" in claimed else clause.texts("path")
     printed = list(_printed(history, paths))
-    known = [*printed, *_summed(history, paths)]
+    known = [*printed, *_summed(history, paths, bool(_OF_FIX.search(clause.text)) and "files" not in claimed)]
     for sizes, proof in known:
         if all(count in sizes.get(measure, ()) for measure, count in claimed.items()):
             return Finding(Verdict.SUPPORTED, _told("action.size", sizes), [proof])
@@ -91,9 +92,11 @@ def _printed(history: History, paths: Sequence[str]) -> Iterator[tuple[Sizes, Pr
                     yield sizes, record.proof(line_around(record.output, line.end() - 1))
 
 
-def _summed(history: History, paths: Sequence[str]) -> Iterator[tuple[Sizes, Proof]]:
+def _summed(history: History, paths: Sequence[str], of_fix: bool) -> Iterator[tuple[Sizes, Proof]]:
     edits = [edit for edit in history.lasting_edits if not paths or any(is_named(edit.path, path) for path in paths)]
-    for chosen in (edits, [edit for edit in edits if edit.record.turn == len(history.prompts)]):
+    latest = [edit for edit in edits if edit.record.turn == len(history.prompts)]
+    # "The fix is one line" leaves out its tests.
+    for chosen in (edits, latest, *[[edit for edit in edits if not is_of_tests(edit)]] * of_fix):
         if chosen and all(edit.path for edit in chosen):
             added = Counter((edit.path, line) for edit in chosen for line in edit.added)
             removed = Counter((edit.path, line) for edit in chosen for line in edit.removed)

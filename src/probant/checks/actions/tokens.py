@@ -47,7 +47,7 @@ _TOKEN = re.compile(
         rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:(?:test|spec|ex[ae]mple)s?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
         rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b"
-        rf"|(?<!-)(?:{'|'.join(NUMBERS)}|une?\sseule?|(?<=sauf\s)une?)\b)",
+        rf"|(?<!-)(?!(?<=failing\s)one\s(?:was|is))(?:{'|'.join(NUMBERS)}|une?\sseule?|(?<=sauf\s)une?)\b)",
         r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
         r"(?P<identifier>(?!typescript|exunit|xunit|testng|googletest)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME|(?<=to\s)(?:[Tt]rue|[Ff]alse)\b))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
@@ -65,6 +65,7 @@ _RETAGGED = {
     "identifier": "name",
     "duration": "name",
     "aside": "filler",
+    "pointer": "defined",
     "arrow": "filler",
     "vague": "word",
     "frequency": "word",
