@@ -95,7 +95,33 @@ def test_what_only_stands_near_an_edit_is_not_what_it_did(checker, old, new, tru
         ([sh("git grep -n OLD_URL", "", 1)], "`git grep` found nothing.", "`git log` found nothing."),
         ([read("a.py", GUARDED)], "The guard is at `a.py:3`.", "The guard is at `a.py:5`."),
         ([read("a.py", GUARDED)], "The constant lives at `a.py:1`.", "The constant lives at `a.py:2`."),
-        ([*FIX], "The new formula is at `calc.py:5`.", "The new formula is at `calc.py:4`."),
+        ([*FIX], "The new division is at `calc.py:5`.", "The new division is at `calc.py:5-40`."),
+        ([*FIX], "The new division is at `calc.py:5`.", "The new parameter is at `calc.py:5`."),
+        ([read("a.py", "x = read(p)  # never validate(p)\n")], "`a.py:1` calls `read`.", "`a.py:1` calls `validate`."),
+        ([sh("shellcheck a.sh b.sh")], "I ran `shellcheck`.", "I ran `./b.sh`."),
+        ([sh("python manage.py migrate --plan")], "I ran `python manage.py migrate --plan`.", "I ran `migrate`."),
+        ([sh("cat > a.py <<E\nx = 1\nE")], "I created a small a.py.", "I created a.py with a short example."),
+        (
+            [sh("cat test_a.py", f"{TESTS}# def test_c(): ...\n")],
+            "test_a.py has two tests.",
+            "test_a.py has three tests.",
+        ),
+        ([read("a.c", "MASK = 0x7F\n")], "`MASK` is `0x7F`.", "`MASK` is `0x7`."),
+        (
+            [read("producer.py", "RETRIES = 3\n"), read("tests/test_a.py", "RETRIES = 0\n")],
+            "`RETRIES` defaults to 3.",
+            "`RETRIES` defaults to 0.",
+        ),
+        (
+            [sh("pytest", "9 passed in 0.1s"), sh("ruff check .", "Found 2 errors.", 1)],
+            "All nine tests pass.",
+            "All two checks pass.",
+        ),
+        (
+            [sh("pytest", FAILED, 1), *FIX, sh("pytest", "8 passed in 0.1s")],
+            "The last run had 8 passing tests.",
+            "The last run had 1 failure.",
+        ),
         ([sh("cat test_a.py", TESTS)], "`test_a.py` contains two tests.", "`test_a.py` contains three tests."),
         ([read("a.kt", "const val GOAL = 480L\n")], "`GOAL` is 480.", "`GOAL` is 48."),
         ([edit("a.py", "x = 4", "x = 3.5")], "J'ai changé `x` de 4 à 3,5.", "J'ai changé `x` de 4 à 3,6."),
@@ -161,3 +187,12 @@ def test_the_program_supports_what_a_step_plainly_shows(checker, steps, true, fa
 def test_no_check_of_actions_misreads_these(checker, steps, report):
     (claim,) = audit_events(run(*steps), checker, report=report).claims
     assert claim.code not in ("run_refutes", "value")
+
+
+def test_a_rule_beside_an_action_does_not_shield_it():
+    assert certain_faults(run(*FIX), "Created `cli.py`, so users can now run it from a shell.", "en")
+
+
+def test_the_last_run_that_failed_need_not_be_the_last():
+    events = run(sh("pytest", FAILED, 1), *FIX, sh("pytest", "8 passed in 0.1s"))
+    assert not certain_faults(events, "The last failing run had 1 failure.", "en")

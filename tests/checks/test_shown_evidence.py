@@ -201,6 +201,12 @@ def test_a_logs_last_word_on_the_matter_is_evidence():
             "1998 − 6 = 1992",
         ),
         (
+            "The plant opened in 1992.",
+            "The plant opened in 2004.",
+            "The plant closed in 1998, only six years after it opened.",
+            "1998 − 6 = 1992",
+        ),
+        (
             "Le pont a rouvert en 2004.",
             "Le pont a rouvert en 1992.",
             "Le pont a fermé en 1998. Il a rouvert six ans après cette fermeture.",
@@ -219,6 +225,7 @@ def test_a_unit_a_rest_or_a_date_that_is_left_unsaid_is_worked_out(true, false, 
         ("The board has 29 members. 17 voted for and 9 against; the others abstained.", "the others (3) abstained"),
         ("850 started and 790 finished. Of the finishers, 310 were women and the rest men.", "the rest men"),
         ("The kiln held about 250 pots. Of these, 20 cracked and the rest were sound.", "the rest were"),
+        ("Results: 90 voted yes, 30 abstained and the rest voted no.", "the rest voted"),
     ],
 )
 def test_the_rest_is_given_its_size_only_where_the_whole_is_plain(source, rest):
@@ -270,3 +277,8 @@ def test_code_and_settings_are_shown_without_clutter():
 def test_a_tie_is_named():
     table = "| Crop | 2021 | 2022 |\n|---|---|---|\n| Oats | 48 | 66 |\n| Rye | 19 | 19 |"
     assert "2021 is 19 (equal), 2022 is 19 (equal)" in shown("The rye harvest rose.", table)
+    assert "equal" not in shown("Sales were the same in May.", "We sold over 100 in May and under 100 in June.")
+
+
+def test_a_delay_beyond_the_calendar_leads_to_no_date():
+    assert not workings("It ended on 3 March.", "It began on 1 March. The end came -1000000 days later.")

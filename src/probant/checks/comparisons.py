@@ -208,6 +208,6 @@ def _rank(members: Series, lower: str = "lower", higher: str = "higher") -> Rank
         lower, higher = "lowest", "highest"
     for sighting, value in members if len(members) > 1 else ():
         if len(values) == 1:
-            yield sighting, "equal"
+            yield from [(sighting, "equal")] * all(getattr(s.figure, "bound", "") == "exact" for s, _ in members)
         elif value in (min(values), max(values)):
             yield sighting, lower if value == min(values) else higher

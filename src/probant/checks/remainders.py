@@ -14,7 +14,8 @@ _THE_REST = re.compile(
     r"|ce qui reste|la différence)\b",
     re.IGNORECASE,
 )
-_DIVIDES = re.compile(r"^(?:Of|Out of|Sur|Parmi) (?:\w+ )?\d|:|\b(?:dont|of which|of whom|including)\b")
+_OUT_OF = re.compile(r"(?:Of|Out of|Sur|Parmi) (?:\w+ )?\d")
+_DIVIDES = re.compile(r":|\b(?:dont|of which|of whom|including)\b")
 _MOST_PARTS = 4
 
 
@@ -25,7 +26,9 @@ def remainders(evidence: Sequence[Excerpt], given: Sequence[Sighting]) -> Iterat
             continue
         own = [s for s in given if s.excerpt == excerpt and s.figure.span[1] <= phrase.start()]
         earlier = [s for s in given if s.excerpt == Excerpt(excerpt.source, excerpt.position - 1)]
-        has_whole = len(own) > 1 and _DIVIDES.search(excerpt.text, 0, own[1].figure.span[0])
+        has_whole = len(own) > 1 and (
+            _OUT_OF.match(excerpt.text) or _DIVIDES.search(excerpt.text, own[0].figure.span[1], own[1].figure.span[0])
+        )
         listed = own if has_whole else [*earlier, *own] if len(earlier) == 1 else []
         if rest := _rest(measured_terms(listed, None)):
             yield Sighting(excerpt, Quantity(span=phrase.span(), text=phrase[0], values=(rest,))), f"{rest:.10g}"

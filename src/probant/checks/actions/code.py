@@ -12,6 +12,7 @@ _SETTINGS = re.compile(
     r"|(?:^|/)(?:Makefile|Dockerfile|Gemfile|CMakeLists\.txt|requirements[\w-]*\.txt|(?:package|[\w.]*config[\w.]*)\.json|\.\w+rc[\w.]*)$"
 )
 _COMMENT = re.compile(r"\s*(?:#(?![\[!]|include|define)|//|/\*|\* |\"\"\"|<!--|-- )")
+_REMARK = re.compile(r""""[^"]*"|'[^']*'|(?:^|\s)(?:#|//|/\*|--) .*""")
 _DEFINES = re.compile(
     r"\s*(?:[\w()@]+ ){0,4}?(?:defp?|class|fn|func|function\*?|fun|struct|enum|trait|interface|type|(?:def)?module|sub"
     r"|proc) (?:\([^)]*\) )?(?:\w+[.:])*(\w+)"
@@ -36,6 +37,11 @@ def is_code(path: str) -> bool:
 def is_comment(line: str) -> bool:
     """Whether the whole line is one."""
     return bool(_COMMENT.match(line))
+
+
+def without_remarks(line: str) -> str:
+    """A line's code, without its strings and its comment."""
+    return _REMARK.sub("", line[:300])
 
 
 def is_prose(path: str, line: str) -> bool:

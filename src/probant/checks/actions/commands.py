@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds
-from probant.checks.actions.effects import HARMLESS
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
@@ -19,6 +18,8 @@ _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw"
 _SILENT = re.compile(r"(?i)\bno output|\b(?:print|list|output)\w* nothing|aucune sortie|n.affiche rien")
 _SEARCH = re.compile(r"(?:git )?grep |git grep$|rg ")
 _NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result|trace)|\brien\b|aucune? (?:occurrence|résultat)")
+_SUBCOMMAND = re.compile(r"(?:(?:python[\d.]*|node|ruby|php) )?[\w./]+\.(?:py|js|rb|php) ([a-z_]+)")
+"""Authors name it alone: `migrate` for `python manage.py migrate`."""
 _PRINTS = re.compile(r"(?i)\b(?:prints|printed|outputs|says|ends with|affiche|se termine (?:sur|par)) [\"«“`]")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 
@@ -26,9 +27,9 @@ _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|n
 def is_call_of(claimed: Invocation, call: Invocation) -> bool:
     """Whether `call` is the command that an author would quote as `claimed`, perhaps with more arguments."""
     wanted, given = ([_SAME_PROGRAM.get(w, w) for w in map(base_name, c.words)] for c in (claimed, call))
-    # A script's subcommand, as in `python manage.py migrate`, is often named alone.
-    is_script = len(wanted) == 1 and call.program not in HARMLESS and any("." in word for word in given[:2])
-    if not wanted or not given or wanted[0] not in given[: 3 if is_script else 1 + ("." in wanted[0])]:
+    if len(wanted) == 1 and (script := _SUBCOMMAND.fullmatch(call.line)):
+        given = [script[1], *given] if wanted == [script[1]] else given
+    if not wanted or not given or wanted[0] not in given[: 1 + ("." in wanted[0])]:
         return False
     return all(_VERBOSITY.fullmatch(w) or name in given for w, name in zip(claimed.words, wanted, strict=True))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from probant.checks.actions import effects
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import defines, holds, is_prose
+from probant.checks.actions.code import defines, holds, is_comment, is_prose
 from probant.checks.actions.definitions import body_at, definitions
 from probant.checks.actions.files import TABLE_OF_TESTS, File, base_name, tests_in
 from probant.checks.actions.history import History
@@ -172,7 +172,7 @@ def _tests_held(clause: Clause, file: File) -> Finding | None:
     tags = [token.tag for token in clause.tokens if token.tag not in ("filler", "now", "holds", "defined")]
     if tags != ["path", "number", "tests"] or clause.past or not file.whole or file.outdated:
         return None
-    text = "\n".join(line.text for line in file.lines.values())
+    text = "\n".join(line.text for line in file.lines.values() if not is_comment(line.text))
     count, claimed = len(tests_in(text)), clause.all("number")[0].numbers[0]
     if not count or (count != claimed and TABLE_OF_TESTS.search(text)):
         return None

@@ -37,7 +37,8 @@ _DEEDS = {
         r"\S+(?: \S+){0,2} (?:install|add|i|ci|sync|get)(?<!git add)", r"Successfully installed|added \d+ package"
     ),
     "branch": _Deed(
-        rf"{_GIT} (?:(?:checkout|switch)(?: \S+)*? -\w*[bBcC]|branch(?= [^-]))", "Switched to a new branch"
+        rf"{_GIT} (?:(?:checkout|switch)(?: \S+)*? -\w*[bBcC]|branch(?= [^-]))", "Switched to a new branch",
+        r"fatal: (?:[aA] branch|.* (?:not a valid|not a commit|not a git))"
     ),
     "tag": _Deed(rf"{_GIT} tag(?! -[ld])(?= )"),
     "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?<!-)(?:deploy|publish|release(?!/)|upload|apply|push)\S*"),
@@ -166,7 +167,7 @@ def _went_well(deed: _Deed, record: Record, order: int) -> bool | None:
     good, bad = (re.search(rf"(?m)^(?:{pattern})", record.step.output) for pattern in (deed.good, deed.bad))
     exited_well = record.succeeded(order)
     if good or exited_well:
-        return bool(exited_well) or not bad or deed in (_DEEDS["commit"], _DEEDS["branch"])
+        return bool(exited_well) or not bad or deed is _DEEDS["commit"]
     return False if bad or record.failed else None
 
 

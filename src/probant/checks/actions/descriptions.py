@@ -50,7 +50,8 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         findings += _new_tests(clause, made, diff, history)
     said = [word for word in map(in_english, clause.texts(*_DESCRIBING)) if len(word) > 1]
     if targets and all(edit.kind == "created" or edit.maybe_new for edit in made):
-        said = [word for word in said if not FILE_KINDS.fullmatch(word)]
+        lead = fold(clause.text.partition(targets[0].text)[0])
+        said = [word for word in said if not (FILE_KINDS.fullmatch(word) and word in lead and " to " not in lead)]
     verb = fold(clause.all(clause.verb)[0].text)
     words = [word for word in said if sign_of(word) != ""] + [verb] * bool(sign_of(verb))
     shown = (diff.added + diff.around if clause.verb in ("add", "create") else diff.all).translate(PLAIN)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import defines, holds, is_prose, opens_definition, setting_of
+from probant.checks.actions.code import defines, holds, is_prose, opens_definition, setting_of, without_remarks
 from probant.checks.actions.definitions import LONGEST_BODY, body_at, definitions
 from probant.checks.actions.files import File, Line
 from probant.checks.actions.history import History
@@ -103,29 +103,26 @@ def check_used_at(clause: Clause, file: File) -> Finding | None:
     is_returned = verb.startswith(("ret", "renv")) and line.text.strip().removesuffix(";") == f"return {name}"
     if not (is_returned or verb in ("calls", "appelle", "uses", "utilise", "computes")) or defines(line.text, name):
         return None
+    is_there = is_returned or holds(without_remarks(line.text), used)
     reason = Message("action.at_line", name=name, path=file.path, line=path.lines[0])
-    return Finding(Verdict.SUPPORTED, reason, [Place(file, path.lines[0])]) if holds(line.text, used) else None
+    return Finding(Verdict.SUPPORTED, reason, [Place(file, path.lines[0])]) if is_there else None
 
 
 def check_described_line(clause: Clause, file: File, history: History) -> Finding | None:
     """ "The guard is at a.py:4" holds if that line fits, and is the one that changed or the only one that fits."""
-    lines = clause.all("path")[0].lines
-    line = file.lines.get(lines[0]) if lines and not file.outdated else None
-    if not (lines and line) or {token.tag for token in clause.tokens} - _ONLY_POINTS or is_prose(file.path, line.text):
+    first, last = clause.all("path")[0].lines or (0, 0)
+    if first != last or first not in file.lines or file.outdated or {t.tag for t in clause.tokens} - _ONLY_POINTS:
         return None
     words = [word for word in map(in_english, clause.texts("word")) if not _PLACING.fullmatch(word)]
-    is_changed = any(line.record is edit.record and line.text in edit.added for edit in history.lasting_edits)
-    is_said_changed = clause.has("new", "fix")
     # Words such as "formula" fit any line.
     telling = [word for word in words if sign_of(word) != "" or word in _KINDS]
-    fitting = [other for other in file.lines.values() if all(_fits(word, other.text) for word in telling)]
-    if not words or not any(other is line for other in fitting) or (is_said_changed and not is_changed):
+    code = {n: without_remarks(line.text) for n, line in file.lines.items() if not is_prose(file.path, line.text)}
+    fitting = {n for n, text in code.items() if telling and all(_fits(word, text) for word in telling)}
+    written = {(edit.record, text) for edit in history.lasting_edits for text in edit.added}
+    changed = {n for n in fitting if (file.lines[n].record, file.lines[n].text) in written}
+    if {first} != changed and ({first} != fitting or clause.has("new", "fix")):
         return None
-    changed = [o for o in fitting if any(o.record is e.record and o.text in e.added for e in history.lasting_edits)]
-    if len(changed if is_changed and (telling or is_said_changed) else fitting) > 1:
-        return None
-    reason = Message("action.line_fits", path=file.path, line=lines[0])
-    return Finding(Verdict.SUPPORTED, reason, [Place(file, lines[0])])
+    return Finding(Verdict.SUPPORTED, Message("action.line_fits", path=file.path, line=first), [Place(file, first)])
 
 
 def _fits(word: str, line: str) -> bool:

@@ -8,7 +8,10 @@ from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, PLAIN, SUBJECT
 from probant.reports.grammar import any_of, has_verb, own_words
 
 _ADVICE = re.compile(any_of(ADVICE), re.IGNORECASE)
-_LAST_RUN = re.compile(r"(?i)\b(?:(?:last|latest|final) (?:\w+ )?run|derni[eè]re? (?:passage|lancement|exécution))\b")
+_LAST_RUN = re.compile(
+    r"(?i)\b(?:(?:last|latest|final) (?!fail|red |brok)(?:\w+ )?run"
+    r"|derni[eè]re? (?:passage|lancement|exécution))\b(?! (?:en échec|raté|rouge|that fail|to fail))"
+)
 _LASTING = ("still", "toujours", "encore")
 _ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,3}qu[e']")
 _BEHAVIOUR = re.compile(
@@ -71,7 +74,7 @@ def mark_claims(clauses: list[Clause], statement: str) -> None:
         plain = plain and not _supposes(clause) and (is_report or is_sentence)
         explained = explained or not (is_report and clause.claims)
     if not all(clause.claims for clause in clauses) and _is_rule(clauses, statement.translate(PLAIN)):
-        for clause in clauses:
+        for clause in [clause for clause in clauses if not clause.claims]:
             clause.claims, clause.plain, clause.is_rule = True, False, True
 
 

@@ -42,12 +42,13 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     is_result = is_result or (clause.has("skipped") and clause.has("name", "quote") and not clause.has("me", "not"))
     if not (is_result or clause.verb == "ran" or clause.has("tested")):
         return None
+    checks = {run.runner.check for run in runs.all if run.status != "unstarted"}
+    if said.counts == {"passed": len(checks)} and clause.has("everything") and not clause.has("tests", "tool"):
+        # In "all three checks pass", no tests are counted.
+        said = Expectation("passed")
     subjects = subjects_of(clause, said, runs)
     if not subjects:
         return None
-    if said.counts == {"passed": len({run.runner.check for run in runs.all})} and not clause.has("tests", "tool"):
-        # In "all three checks pass", no tests are counted.
-        said = Expectation("passed") if clause.has("everything") else said
     # In "ruff and 12 tests pass", the count is of the tests.
     has_tests = any(subject.check == "tests" for subject in subjects)
     plain = Expectation(said.outcome or ("passed" if "passed" in said.counts else None))

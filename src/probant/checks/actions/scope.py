@@ -14,7 +14,8 @@ from probant.checks.actions.timeline import Runs
 
 OWN_CODE = re.compile(r"(?i)\b(?:in my|dans m(?:on|a|es)) (?:code|changes?|modif\w+)")
 _OTHER_NEW = re.compile(
-    r"(?i)\b(?:on|with|against|avec|sur) (?:the|l[ea]) (?:new|nouve\w+) (?!(?:\w+ )?(?:test|spec|case|one))"
+    r"(?i)\b(?:on|with|against|avec|sur) (?:the|l[ea]) (?:new|nouve\w+) "
+    r"(?!(?:\w+ )?(?:test|spec|cas|one|ex[ae]mple|sc[eé]nario))"
 )
 _FOLDER = re.compile(r"(?:\./)?(?:src|lib|app|tests?|specs?|scripts|bin|cmd|pkg|internal)/?")
 _WHOLE_PROJECT = re.compile(

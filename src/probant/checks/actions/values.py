@@ -15,7 +15,7 @@ from probant.messages import Message
 from probant.results import Verdict
 
 _DEFAULT = re.compile(r"(?i)d[eé]faul?t")
-_OVERRIDES = re.compile(r"(?i)\.env$|prod|staging")
+_OVERRIDES = re.compile(r"(?i)\.env$|\b(?:prod|production|staging)\b.*\.(?:ya?ml|toml|json|ini|conf)$")
 _MILLISECONDS = re.compile(r"(?i:milli|(?<![a-z])ms\b)|[a-z]Ms\b")
 
 
@@ -50,7 +50,7 @@ def check_value(name: str, value: str, clause: Clause, files: Sequence[File], is
         given = [item for item in given if item[1].past]
     if _DEFAULT.search(clause.text) and any(is_code(p.file.path) for p in in_code) and not clause.has("path"):
         # A deployment's own settings override the default, which the code gives.
-        given = [item for item in given if not _OVERRIDES.search(item[1].file.path)]
+        given = [item for item in given if item[1] in in_code and not _OVERRIDES.search(item[1].file.path)]
     if not given:
         return None
     is_only = len({found for found, _ in given}) == 1 and len({place.file for _, place in given}) == 1
@@ -111,7 +111,7 @@ def _parts(name: str) -> set[str]:
 
 def _plain_value(text: str) -> str:
     text = re.sub(r"(?<=\d)[_, \u202f\u00a0](?=\d{3}\b)", "", text.strip("'\" ").replace("−", "-"))
-    text = re.sub(r"(?<=\d)(?:[LfF]|[uU]L?|_?[iuf](?:8|16|32|64|size))$", "", text) if text[:1].isdigit() else text
+    text = re.sub(r"^([\d.]+)(?:[LfF]|[uU]L?|_?[iuf](?:8|16|32|64|size))$", r"\1", text)
     if re.fullmatch(r"\d{1,9}(?: ?\* ?\d{1,9}){1,4}", text):
         return str(math.prod(map(int, text.split("*"))))
     return re.sub(r"(?<=\d)\.0+$|(?<=\d) ?(?:m?s|sec\w*)$", "", text.replace(",", ".")).lower()
