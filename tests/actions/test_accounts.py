@@ -93,6 +93,13 @@ def test_what_only_stands_near_an_edit_is_not_what_it_did(checker, old, new, tru
         ([sh("dotnet build | tail -5", "Build succeeded.\n    0 Warning(s)")], "The build passes.", "The build fails."),
         ([sh("cargo test", "error: could not compile `a` (lib)", 101)], "The build fails.", "The build passes."),
         ([sh("git grep -n OLD_URL", "", 1)], "`git grep` found nothing.", "`git log` found nothing."),
+        (
+            [sh("grep -q old a.py", "", 1), sh("grep -q new a.py")],
+            "There is no `old` in a.py.",
+            "There is no `new` in a.py.",
+        ),
+        ([sh("pytest -q", "9 passed in 0.1s")], "`pytest -q` gave `9 passed`.", "`pytest -q` gave `12 passed`."),
+        ([sh("pytest", FAILED, 1)], "`pytest` reports `1 failed, 7 passed in 2.1s`.", "`pytest` reports `8 passed`."),
         ([read("a.py", GUARDED)], "The guard is at `a.py:3`.", "The guard is at `a.py:5`."),
         ([read("a.py", GUARDED)], "The constant lives at `a.py:1`.", "The constant lives at `a.py:2`."),
         ([*FIX], "The new division is at `calc.py:5`.", "The new division is at `calc.py:5-40`."),

@@ -85,7 +85,8 @@ def check_command(clause: Clause, history: History) -> Finding | None:
             holds = (said.outcome == "unrun") == record.lacks(claimed.program)
             findings.append(ended(Verdict.SUPPORTED if holds else Verdict.UNSUPPORTED, record))
         elif is_silent and len(record.calls) == 1:
-            findings.append(ended(Verdict.CONTRADICTED if record.printed else Verdict.SUPPORTED, record))
+            is_empty = record.is_fruitless_search if is_search else not record.printed
+            findings.append(ended(Verdict.SUPPORTED if is_empty else Verdict.CONTRADICTED, record))
         elif said.outcome and (ok is None or (clause.has("now") and history.is_outdated(record))):
             findings.append(
                 Finding(Verdict.UNSUPPORTED, Message("action.masked", command=record.label), [record.proof()])

@@ -39,6 +39,7 @@ _PROGRESS = re.compile(
     r"(\d+ (?:tests? )?((?:pass|fail|err|éch|réuss)\w*)[^.;]{0,40}?)"
     r" (?:to|à) (\d+\b|none|zero|aucun)( \w)?"
 )
+_QUOTED_SUMMARY = re.compile(r"`((?:\d+ (?:pass|fail|skipp)(?:ed|ing)(?:, )?){1,3}(?: in [\d.]+s)?)`")
 _LONGEST = 2000
 
 
@@ -46,7 +47,8 @@ def read_clauses(claim: Claim) -> list[Clause]:
     """The clauses of a claim. Those of a very long one are left to the reviewer."""
     if len(claim.statement) > _LONGEST:
         return [Clause(claim.statement, [Token("word", claim.statement)])]
-    pieces = list(_split(_PROGRESS.sub(_then_and_now, _APPOSITION.sub(r"\1 \2 ", claim.statement))))
+    statement = _QUOTED_SUMMARY.sub(r"\1", _APPOSITION.sub(r"\1 \2 ", claim.statement))
+    pieces = list(_split(_PROGRESS.sub(_then_and_now, statement)))
     pieces = pieces[:1] + [piece for piece in pieces[1:] if not _is_column(piece, claim)]
     if len(pieces) > 2 and pieces[1].joint == "label" and {token.tag for token in pieces[0].tokens} == {"filler"}:
         del pieces[0]

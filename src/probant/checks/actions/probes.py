@@ -67,6 +67,8 @@ def check_probe(clause: Clause, runs: Runs) -> Finding | None:
 def tells_of_assertion(clause: Clause) -> bool:
     """Whether its numbers are what a test expected or got, and no counts of tests."""
     found = _COMPARES.search(clause.text)
+    if (clause.has("tool", "ran") or "suite" in clause.text) and not re.search(_WANTS, clause.text):
+        return False
     after = (tag for tag, _ in tagged(clause.text[found.start() :])) if found else ()
     return bool(found) and not {*OUTCOMES, "tests"}.intersection(after) and not clause.has("passes")
 

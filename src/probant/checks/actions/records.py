@@ -69,7 +69,10 @@ class Record:
             return False
         if isinstance(self.step.action, Lookup):
             return not self.failed
-        return any(call.program in SEARCHERS or call.line.startswith("git grep") for call in self.calls)
+        searches = [call for call in self.calls if call.program in SEARCHERS or call.line.startswith("git grep")]
+        # One that is told to be quiet, or to write to a file, prints nothing either way.
+        is_muted = any(call.target or call.has_option(r"-\w*q\w*|--quiet") for call in searches)
+        return bool(searches) and (self.exit_code == 1 or not is_muted)
 
     def succeeded(self, order: int) -> bool | None:
         """Whether that call of the script exited with 0. None where a pipe, a `|| true` or a later call hides it."""
