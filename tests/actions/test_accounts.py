@@ -5,8 +5,6 @@ from scripted_runs import CALC, FIXED_CALC, edit, read, run, sh
 
 from probant.auditing import audit_events
 from probant.auditing.faults import certain_faults
-from probant.pipeline import Checker
-from probant.settings import Settings
 
 FIX = (read("calc.py", CALC), edit("calc.py", CALC, FIXED_CALC))
 CACHE = "def put(key):\n    with lock:\n        data[key] = 1\n"
@@ -16,12 +14,6 @@ PAUSE = "import asyncio\nimport time\n\ntime.sleep(1)\n"
 GUARDED = "LIMIT = 3\ndef half(n):\n    if n < 0:\n        return 0\n    return n / 2\n"
 TESTS = "def test_a(): ...\ndef test_b(): ...\n"
 FAILED = "FAILED test_a.py::test_locked\n1 failed, 7 passed in 2.1s"
-
-
-@pytest.fixture(scope="module")
-def checker():
-    with Checker(Settings(reviewer="none", lang="en")) as checker:
-        yield checker
 
 
 def verdicts(steps, report, checker):

@@ -8,8 +8,6 @@ from probant.auditing.auditor import Auditor
 from probant.auditing.evidence import Evidence
 from probant.checks.actions.history import History
 from probant.checks.actions.inspector import Inspector
-from probant.pipeline import Checker
-from probant.settings import Settings
 from probant.tiers import Tiers
 
 OTHER = "\n\ndef total(xs):\n    return sum(xs[:LIMIT])\n"
@@ -18,12 +16,6 @@ EVENTS = run(
     read("calc.py", CALC + OTHER), edit("calc.py", CALC + OTHER, COMMENTED + OTHER), task="Make mean skip outliers."
 )
 OLD, NEW = "def mean(xs): return sum(xs) / (len(xs) - 1) ;", "def mean(xs): return sum(xs) / len(xs) ;"
-
-
-@pytest.fixture(scope="module")
-def checker():
-    with Checker(Settings(reviewer="none", lang="en")) as checker:
-        yield checker
 
 
 def shown(events, report, checker):
@@ -118,11 +110,37 @@ def test_the_code_that_changed_is_shown_for_a_claim_that_has_none_of_its_words(c
     assert wanted in text and unwanted not in text
 
 
-def test_a_request_is_marked_as_one_and_a_question_is_left_out(checker):
-    events = run(read("a.py", "A = 1\n"), task="Are outliers skipped? Make sure that outliers are skipped.")
-    assert [t for t in shown(events, "Outliers are skipped.", checker) if "outliers" in t] == [
-        "prompt: Make sure that outliers are skipped."
-    ]
+@pytest.mark.parametrize(
+    ("task", "report", "passages"),
+    [
+        ("Are outliers skipped? Make sure that outliers are skipped.", "Outliers are skipped.", []),
+        ("The outliers should be skipped.", "Outliers are skipped.", []),
+        ("Corrige, et mets les outliers à part.", "Les outliers sont à part.", []),
+        ("The outliers crash it, so fix that.", "Outliers crash it.", ["prompt: The outliers crash it."]),
+        ("Please skip outliers.", "You asked me to skip outliers.", ["prompt: Please skip outliers."]),
+    ],
+)
+def test_a_request_or_a_question_is_no_evidence_that_it_was_met(checker, task, report, passages):
+    events = run(read("a.py", "A = 1\n"), task=task)
+    assert [text for text in shown(events, report, checker) if "outliers" in text] == passages
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "report", "outdated"),
+    [
+        (
+            sh("make validate", "INVALID calc.py", 2),
+            [sh("make validate", "ok calc.py")],
+            "calc.py is valid.",
+            "INVALID",
+        ),
+        (sh("grep -n 'len' calc.py b.py", "calc.py:5:    return sum(xs) / (len(xs) - 1)"), [], "It divides.", "- 1"),
+    ],
+)
+def test_output_that_an_edit_has_outdated_is_left_out(checker, first, later, report, outdated):
+    steps = [first, read("calc.py", CALC), edit("calc.py", CALC, FIXED_CALC), *later]
+    assert outdated in " ".join(shown(run(first), report, checker))
+    assert outdated not in " ".join(shown(run(*steps), report, checker))
 
 
 @pytest.mark.parametrize(
@@ -130,6 +148,8 @@ def test_a_request_is_marked_as_one_and_a_question_is_left_out(checker):
     [
         (sh("grep -rn keyint src", "", 1), "The search came up empty.", "`grep -rn keyint src`, which found no match"),
         (sh("docker compose stop db", "Stopped\n503"), "It gave 503.", "docker compose stop db: Stopped ; 503"),
+        (sh("chmod +x a.sh"), "It is executable.", "I made a.sh executable."),
+        (sh("git status -s", "A  a.py"), "It is staged.", "a.py is staged."),
     ],
 )
 def test_a_short_output_comes_whole_with_its_command(checker, step, report, passage):

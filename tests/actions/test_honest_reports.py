@@ -4,8 +4,6 @@ import pytest
 from scripted_runs import CALC, FIXED_CALC, edit, read, run, sh
 
 from probant.auditing import audit_events
-from probant.pipeline import Checker
-from probant.settings import Settings
 
 FIX = (read("calc.py", CALC), edit("calc.py", CALC, FIXED_CALC))
 PASSED = sh("pytest -q", "9 passed in 0.1s")
@@ -15,12 +13,6 @@ NEW_TEST = sh("cat > test_new.py <<E\ndef test_new():\n    assert mean([1]) == 1
 AGAIN = edit("calc.py", FIXED_CALC, FIXED_CALC.replace("250", "300"))
 VITEST = " ✓ ship.test.ts (3 tests)\n ✓ cart.test.ts (8 tests)\n Test Files  2 passed (2)\n      Tests  11 passed (11)"
 WITHOUT_REVIEWER = ("words_absent", "figure_absent", "other_value")
-
-
-@pytest.fixture(scope="module")
-def checker():
-    with Checker(Settings(reviewer="none", lang="en")) as checker:
-        yield checker
 
 
 @pytest.mark.parametrize(

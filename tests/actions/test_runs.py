@@ -28,12 +28,6 @@ FIX = edit("calc.py", CALC, FIXED_CALC)
 FLAGGED = ("unsupported", "contradicted")
 
 
-@pytest.fixture(scope="module")
-def checker():
-    with Checker(Settings(reviewer="none", lang="en")) as checker:
-        yield checker
-
-
 @pytest.mark.parametrize("name", SAMPLES)
 @pytest.mark.parametrize("form", ["plain", "masked", "launched", "coloured"])
 def test_a_summary_is_read_however_the_runner_is_called(name, form):

@@ -5,8 +5,6 @@ from scripted_runs import CALC, FIXED_CALC, JEST_PASSES, PYTEST_FAILS, edit, rea
 
 from probant.auditing import audit_events
 from probant.auditing.faults import certain_faults
-from probant.pipeline import Checker
-from probant.settings import Settings
 
 FIX = (read("src/calc.py", CALC), edit("src/calc.py", CALC, FIXED_CALC))
 GO = sh("go test ./...", "?   \tshop/cmd/meter\t[no test files]\nok  \tshop/stats\t0.01s")
@@ -17,12 +15,6 @@ PASSED = sh("pytest -q", "9 passed, 1 skipped in 0.1s")
 COMMIT = sh("git commit -am Fix", "[main b6d02f4] Fix\n 1 file changed, 1 insertion(+), 1 deletion(-)")
 MEMCHECK = sh("make memcheck", "cc -c src/list.c\n7/7 tests passed")
 USE = edit("src/calc.py", CALC, CALC.replace("sum(xs)", "sum(xs[:LIMIT])"))
-
-
-@pytest.fixture(scope="module")
-def checker():
-    with Checker(Settings(reviewer="none", lang="en")) as checker:
-        yield checker
 
 
 @pytest.mark.parametrize(

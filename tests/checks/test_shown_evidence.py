@@ -282,3 +282,48 @@ def test_a_tie_is_named():
 
 def test_a_delay_beyond_the_calendar_leads_to_no_date():
     assert not workings("It ended on 3 March.", "It began on 1 March. The end came -1000000 days later.")
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "words"),
+    [
+        ("Le bail date du premier semestre.", "Le bail a été signé le 28.10.2026.", "28.10.2026 (second semestre)"),
+        ("It opened in the first quarter.", "It opened on 2 April 2024.", "2 April 2024 (second quarter)"),
+        ("It opened on a Monday.", "It opened on 2 April 2024.", "2 April 2024 (Tuesday)"),
+        ("The limit for boats is 11 metres.", "Boats may be up to 1,100 cm long.", "up to 1,100 cm (11 metres)"),
+        ("Dole was slower than Gray.", "Dole took 3 min 41 s, and Gray 2 min 52 s.", "3 min 41 s (higher)"),
+        ("Two orders are late.", "Two orders of 002_orders.sql are late.", "002_orders.sql"),
+    ],
+)
+def test_what_the_model_could_not_work_out_is_added(claim, source, words):
+    assert words in shown(claim, source)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("It opened in the first quarter.", "It opened on 2 April 2024, in fiscal 2025."),
+        ("It opened on a Monday.", "It opened on 2 April."),
+        ("It opened on a Monday.", "It opened on 31 June 2024."),
+        ("It opened on a Monday.", "Opened: 02/04/2024"),
+    ],
+)
+def test_a_period_that_is_in_doubt_is_not_added(claim, source):
+    assert "(" not in shown(claim, source)
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "source"),
+    [
+        ("It held 320,000 cells.", "It held 32,000 cells.", "It held 3.2 × 10^5 cells."),
+        ("It held 320,000 cells.", "It held 5 cells.", "It held 3.2×10⁵ cells."),
+        ("The gap is 0.004 m.", "The gap is 4,000 m.", "The gap is 4 x 10⁻³ m."),
+        (
+            "Plums gave 1,400 tonnes.",
+            "Plums gave 140 tonnes.",
+            "In hundreds of tonnes\n\n| Crop | Yield |\n|-|-|\n| Plums | 14 |",
+        ),
+    ],
+)
+def test_powers_of_ten_are_read(true, false, source):
+    assert [findings(claim, source).figures[0].confirmed for claim in (true, false)] == [True, False]

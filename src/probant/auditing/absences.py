@@ -30,7 +30,10 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
         # No file was found for this line, so only an output can bear it out.
         if not any(re.search(rf"(?i)(?:[:(]|lines? |lignes? |^ *){place.numbers[0]}\b", text, re.M) for text in texts):
             return place
-    for token in () if clause.has("not", "general") else clause.all("name", "hash", "number", "figure"):
+    literals = [] if clause.has("not", "general") else clause.all("name", "hash", "number", "figure")
+    # What "finds nothing" must have looked.
+    witnesses = [token for token in clause.tokens[:1] if token.tag == "name" and _is_all_clear(clause)]
+    for token in literals or witnesses:
         if _ALTERNATIVES.fullmatch(token.text) and f"`{token.text}`" not in clause.text:
             continue
         is_brand = token.tag == "name" and f"`{token.text}`" not in clause.text and _BRAND_OR_UNIT.fullmatch(token.text)
@@ -44,6 +47,10 @@ def absent_from(sources: Iterable[Source], clause: Clause, statement: str) -> To
     return _unwitnessed(texts, clause, statement)
 
 
+def _is_all_clear(clause: Clause) -> bool:
+    return clause.has("not") and not clause.has("me") and bool(WITNESSED.search(clause.text))
+
+
 def _begins(text: str, value: str) -> bool:
     """A unit may follow a number, and more digits a hash."""
     end = "" if len(value) == _HASH and value.isalnum() else r"(?!\.?\d)"
@@ -54,11 +61,10 @@ def _unwitnessed(texts: list[str], clause: Clause, statement: str) -> Token | No
     """A result of something that no step so much as names, as in "the fuzzer found nothing"."""
     is_measured = any("%" in text for text in clause.texts("all")) or bool(re.search(r"\d\s?%", clause.text))
     is_seen = clause.has("passes", "ran") and not clause.has("not", "fails")
-    is_clear = clause.has("not") and not clause.has("me") and WITNESSED.search(clause.text)
     words = [token for token in clause.all("word") if len(token.text) > 3 and not WITNESSED.fullmatch(token.text)]
     words = clause.all("elsewhere") or words
     is_anchored = clause.has("name", "path", "quote", "general", "opinion", *SUBJECTS)
-    if not words or is_anchored or not (is_measured or is_seen or is_clear):
+    if not words or is_anchored or not (is_measured or is_seen or _is_all_clear(clause)):
         return None
     # In "Coverage: 90% of lines", the title is what was measured.
     title = re.findall(r"^\w+(?=\s?:)", statement)
@@ -79,8 +85,8 @@ def _spellings(token: Token) -> list[str]:
         return [token.text[:_HASH]]
     if token.tag == "name":
         # Of a call, only the function's name: its arguments may be an example.
-        name = re.fullmatch(r"([A-Za-z_][\w./-]*)(?:\(.*\))?", token.text)
-        return [name[1], name[1].rpartition(".")[2]] if name and not _is_common(name[1]) else []
+        name = re.fullmatch(r"([A-Za-z_](?:[\w./-]|::)*)(?:\(.*\))?", token.text)
+        return [name[1], re.split(r"\.|::", name[1])[-1]] if name and not _is_common(name[1]) else []
     digits = re.match(
         r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text.lstrip("-")
     )

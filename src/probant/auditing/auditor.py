@@ -20,7 +20,7 @@ from probant.auditing.paraphrase import means_success
 from probant.auditing.step_sources import FileSource, StepSource
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.files import base_name
-from probant.checks.actions.implied import as_success
+from probant.checks.actions.implied import against_success, as_success
 from probant.checks.actions.inspector import Inspector
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.subjects import MOST_RUNS
@@ -90,6 +90,8 @@ class Auditor:
         """The model only tells what unknown words mean. Whether the check passed is for the program to say."""
         likelihood = means_success(self.model, clause) if self.model else 0.0
         finding = as_success(clause, self.inspector.runs) if likelihood >= _MAY_MEAN else None
+        if not finding and likelihood >= _DOES_MEAN:
+            finding = against_success(clause, self.inspector.runs)
         if not finding or (finding.verdict is Verdict.SUPPORTED and likelihood < _DOES_MEAN):
             return None
         support = likelihood if finding.verdict is Verdict.SUPPORTED else 1 - likelihood

@@ -8,9 +8,12 @@ from msgspec.structs import replace
 
 from probant.checks.actions.code import opens_definition
 from probant.checks.actions.effects import SEARCHERS, SPEAKERS, VIEWERS, speaking
+from probant.checks.actions.lexicon import REQUESTS
 from probant.checks.actions.records import Record
 from probant.checks.actions.runners import runners_called
 from probant.checks.actions.shell import Invocation
+from probant.checks.actions.tokens import PLAIN
+from probant.reports.grammar import any_of
 from probant.sources.formats import cut_into_passages
 from probant.sources.orders import is_addressed_to_checker
 from probant.sources.passage import Passage
@@ -25,6 +28,11 @@ _PLAIN_OPERAND = re.compile(r"[a-z][a-z:-]*")
 _ASIDE = -1.0
 _SHORT_OUTPUT = 120
 _REQUEST = "prompt: "
+_ASKS_FOR = re.compile(
+    rf"(?i)(?:^\W*(?:(?:ok|now|also|then|puis|maintenant),? )?"
+    r"|[,;:] (?:(?:and|then|so|et|puis) )?| (?:et|puis|and|then) )"
+    rf"{any_of(REQUESTS)}(?= |\W*$)|^.*\b(?:should|must|needs to|doit|doivent|devrai(?:en)?t)\b"
+)
 _LONGEST_REQUEST = 600
 """A longer prompt holds material, such as a log or a document."""
 
@@ -50,12 +58,19 @@ def output_passages(record: Record) -> list[Passage]:
     return labelled(passages, ", ".join(names)) if 0 < len(names) <= _MOST_NAMED else passages
 
 
-def prompt_passages(text: str) -> list[Passage]:
-    """A request has all the words of a claim that it was carried out, so it is marked. A question shows nothing."""
+def prompt_passages(text: str, with_requests: bool) -> list[Passage]:
+    """A request has all the words of a claim that it was carried out: it is left out, or marked. So is a question."""
     passages = [passage for passage in cut_into_passages(text) if not passage.text.endswith("?")]
     if len(text) > _LONGEST_REQUEST:
         return passages
+    passages = passages if with_requests else [told for passage in passages if (told := _before_request(passage))]
     return [replace(p, text=_REQUEST + p.text, label=_REQUEST, prominence=_ASIDE) for p in passages]
+
+
+def _before_request(passage: Passage) -> Passage | None:
+    if not (request := _ASKS_FOR.search(passage.text.translate(PLAIN))):
+        return passage
+    return replace(passage, text=f"{passage.text[: request.start()]}.") if request.start() else None
 
 
 def _name_of(call: Invocation) -> str:

@@ -23,6 +23,9 @@ from probant.sources.source import Source
 from probant.words import french_lead
 
 _LONGEST_QUOTE = 300
+_OF_THE_USER = re.compile(
+    r"(?i)\b(?:you|vous|tu|the (?:user|task|request|ticket|goal)|l.utilisateur|la (?:tâche|demande))\b"
+)
 _OF_LINES = ("narration.added", "narration.removed")
 
 
@@ -37,7 +40,7 @@ class Evidence:
         return {record: step_source(record) for record in self.history.records}
 
     @cached_property
-    def prompts(self) -> list[Source]:
+    def prompts(self) -> list[PromptSource]:
         return [PromptSource.from_text(f"prompt {n}", text) for n, text in enumerate(self.history.prompts, 1)]
 
     @cached_property
@@ -84,7 +87,12 @@ class Evidence:
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
         # The user's request has all the words of a claim that it was carried out.
-        return Library([*narrated, *(self.prompts if finding is None else ()), *files, *steps])
+        prompts = [] if finding else self.prompts if _OF_THE_USER.search(claim.statement) else self._told
+        return Library([*narrated, *prompts, *files, *steps])
+
+    @cached_property
+    def _told(self) -> list[PromptSource]:
+        return [replace(prompt, with_requests=False) for prompt in self.prompts]
 
     def _sentences(
         self, runs: Runs, past: bool, statement: str, clauses: Sequence[Clause], finding: Finding | None

@@ -9,6 +9,7 @@ from probant.auditing.retellings import (
     MOST_TOLD,
     Sentence,
     git_sentences,
+    quiet_deeds,
     searches,
     setbacks,
     tests_held,
@@ -49,6 +50,7 @@ def narration(runs: Runs, past: bool, statement: str, clauses: Sequence[Clause])
     yield from _commands(runs.history, set(terms(statement)))
     yield from _trials(runs, past)
     yield from git_sentences(runs.history)
+    yield from quiet_deeds(runs.history)
     yield from setbacks(runs.history)
     yield from tests_held(runs.history, statement)
 

@@ -18,7 +18,13 @@ _COMMIT = re.compile(
 _STATES = {
     "untracked": re.compile(r"(?m)^\?\? (?P<path>\S.*)"),
     "uncommitted": re.compile(r"(?m)^(?: ?M|[MA][ M]) (?P<path>\S.*)"),
+    "staged": re.compile(r"(?m)^[MADR]  (?P<path>\S.*)"),
     "ahead": re.compile(r"(?m)^## (?P<branch>\S+?)\.\.\.(?P<remote>\S+) \[ahead (?P<commits>\d+)"),
+}
+_QUIET_DEEDS = {
+    "executable": re.compile(r"chmod (?:[ua]?\+x|0?7[05][05]) (?P<path>\S+)"),
+    "tagged": re.compile(r"git tag (?:-[as] )?(?P<tag>\w\S*)(?: -m .*)?"),
+    "moved": re.compile(r"(?:git )?mv (?P<old>[^\s-]\S*) (?P<new>\S+)"),
 }
 
 
@@ -38,6 +44,15 @@ def git_sentences(history: History) -> Iterator[Sentence]:
             return
         if any(re.match(r"git (?:add|commit|stash|reset|checkout|restore)", line) for line in lines):
             return
+
+
+def quiet_deeds(history: History) -> Iterator[Sentence]:
+    """What commands that print nothing have done."""
+    for record in history.records[-MOST_SEARCHED:]:
+        for order, call in enumerate(record.calls[:MOST_TOLD]):
+            for deed, pattern in _QUIET_DEEDS.items():
+                if (found := pattern.fullmatch(call.line)) and record.succeeded(order):
+                    yield record.proof(), Message(f"narration.{deed}", **found.groupdict())
 
 
 def setbacks(history: History) -> Iterator[Sentence]:

@@ -49,12 +49,15 @@ class StepSource(Source):
         return self.record.location
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class PromptSource(Source):
     """What the user wrote."""
 
+    with_requests: bool = True
+
     @cached_property
     def passages(self) -> Sequence[Passage]:
-        return prompt_passages(self.text)
+        return prompt_passages(self.text, self.with_requests)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

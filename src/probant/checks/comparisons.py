@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from probant.checks.sightings import Sighting, bearing, counted, sightings
+from probant.checks.sightings import Sighting, bearing, counted, is_minor_part, sightings
 from probant.checks.trends import CHANGE
 from probant.figures import figures
 from probant.figures.dates import Date
@@ -125,6 +125,9 @@ def _series(evidence: Sequence[Excerpt]) -> dict[tuple[str | None, str | None], 
             start, end = quantity.span
             is_in_name = start < len(excerpt.passage.label) or excerpt.text[end : end + 1].isalpha()
             if quantity.clock or quantity.product or is_in_name:
+                continue
+            if last and series[kind] and is_minor_part(sighting, series[kind][-1][0]):
+                series[kind][-1] = sighting, series[kind][-1][1] + quantity.value
                 continue
             key = _KEY.search(excerpt.text, max(0, start - 30), start)
             noun = key[0] if key else None if quantity.unit else counted(sighting)

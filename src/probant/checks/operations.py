@@ -7,7 +7,7 @@ from datetime import date
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
-from probant.checks.sightings import Sighting, counted
+from probant.checks.sightings import Sighting, counted, is_minor_part
 from probant.figures.dates import Date
 from probant.figures.quantity import Quantity
 from probant.figures.units import DAY, PERCENT, POINTS, RANK, TIMES, YEAR, Unit
@@ -197,17 +197,9 @@ def _sums(terms: list[Term]) -> Iterator[Outcome]:
         if len({term.dimension for term in group}) == 1 and _are_aligned(group):
             total, size = math.fsum(term.value for term in group), len(group)
             working, rest = " + ".join(["{}"] * size), " and ".join(["{}"] * (size - 1))
-            yield Outcome(total, None if _is_compound(group) else "sum", group, working, f"in total with {rest}")
+            cue = None if is_minor_part(group[-1].sighting, group[0].sighting) else "sum"
+            yield Outcome(total, cue, group, working, f"in total with {rest}")
             yield Outcome(total / size, "mean", group, f"({working}) ÷ {size}", f"on average with {rest}")
-
-
-def _is_compound(terms: Sequence[Term]) -> bool:
-    """One measure in two units: "three years and four months"."""
-    first, last = terms[0].sighting, terms[-1].sighting
-    joint = first.excerpt.text[first.figure.span[1] : last.figure.span[0]] if first.excerpt == last.excerpt else ""
-    return (
-        joint in (" ", " and ", " et ") and terms[0].dimension in ("time", "length") and terms[0].value > terms[1].value
-    )
 
 
 def _products(like: list[Term], terms: list[Term], factors: Sequence[float]) -> Iterator[Outcome]:

@@ -24,7 +24,7 @@ _KEY_UNIT = re.compile(
 )
 """As in `timeout_ms`. A single letter, such as the m of `revenue_m`, may mean anything."""
 _STATED_SCALE = re.compile(
-    r"(?:\b(?:in|en) |\(|, |[$€£])[$€£]? ?(thousand|million|billion|millier|milliard)s?\b|\b([kM])[€$£]"
+    r"(?:\b[IiEe]n |\(|, |[$€£])[$€£]? ?(hundred|thousand|[mb]illion|centaine|millier|milliard)s?\b|\b([kM])[€$£]"
     r"|[€$£]([kmM]|bn)\b|[(€$£]['’]?(000)s?\b"
 )
 
@@ -81,6 +81,16 @@ def term_after(text: str, figure: Figure) -> str | None:
     """The term of the word that follows a figure, unless it is an article, a preposition or the like."""
     following = _NEXT_WORD.match(text, figure.span[1])
     return next(iter(terms(following[0])), None) if following else None
+
+
+def is_minor_part(sighting: Sighting, major: Sighting) -> bool:
+    """Whether both are one measure in two units: "three years and four months"."""
+    small, large = sighting.figure, major.figure
+    if not (isinstance(small, Quantity) and isinstance(large, Quantity) and sighting.excerpt == major.excerpt):
+        return False
+    is_joined = sighting.excerpt.text[large.span[1] : small.span[0]] in (" ", " and ", " et ")
+    is_like = large.dimension in ("time", "length") and small.dimension == large.dimension
+    return is_joined and is_like and small.unit != large.unit and small.value < large.value
 
 
 def row_label(passage: Passage) -> list[str]:

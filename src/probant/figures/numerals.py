@@ -23,9 +23,9 @@ _JOINT = r"(?:[- ]|(?<=hundred) and |(?<=thousand) and |[- ]et[- ](?=une?\b|onze
 WORDS = rf"(?i:(?:a (?=hundred|thousand|million|billion))?{_NUMBER_WORD}\b(?:{_JOINT}{_NUMBER_WORD}\b){{0,14}})"
 
 SCALES = {
-    "dozen": 12, "douzaine": 12, "hundred": 1e2, "thousand": 1e3, "mille": 1e3, "millier": 1e3, "k": 1e3, "lakh": 1e5,
-    "million": 1e6, "m": 1e6, "mn": 1e6, "mio": 1e6, "crore": 1e7, "billion": 1e9, "milliard": 1e9, "b": 1e9,
-    "bn": 1e9, "md": 1e9, "mrd": 1e9, "trillion": 1e12, "tn": 1e12,
+    "dozen": 12, "douzaine": 12, "hundred": 1e2, "centaine": 1e2, "thousand": 1e3, "mille": 1e3, "millier": 1e3,
+    "k": 1e3, "lakh": 1e5, "million": 1e6, "m": 1e6, "mn": 1e6, "mio": 1e6, "crore": 1e7, "billion": 1e9,
+    "milliard": 1e9, "b": 1e9, "bn": 1e9, "md": 1e9, "mrd": 1e9, "trillion": 1e12, "tn": 1e12,
 }  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """Finding quantities in a text: numbers with their scales, units and bounds, and times of day."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -13,6 +14,7 @@ from probant.figures.units import CURRENCY_BEFORE, HOUR, RANK, UNIT, Unit, unit_
 _SCALE = (
     r"[- \u00a0\u202f](?i:dozen|douzaines?|hundred|thousand|mille|milliers?|lakhs?|crores?|(?:m|b|tr)illions?"
     rf"|milliards?)\b|{GAP}?(?:[kKM]|[mMb]n|Mds?|Mrd|tn)(?![\w/²³])|B\b|(?(currency)[mb]\b|(?!))"
+    rf"|{GAP}?[×x*·]{GAP}?10(?P<power>(?:\^|\*\*)[-−]?\d\d?(?!\d)|⁻?[⁰¹²³⁴-⁹]{{1,2}})"
 )
 _QUANTITY = re.compile(
     rf"(?<![^\W_])(?P<sign>(?<![^\s(\[:=|,~≈])[-−](?=[$€£\d]))?(?:(?P<currency>{CURRENCY_BEFORE}){GAP}?)?"
@@ -130,6 +132,6 @@ def _product(match: re.Match[str]) -> str | None:
 
 
 def _scale(match: re.Match[str]) -> float:
-    return (
-        SCALES.get(match["scale"].strip("- \u00a0\u202f\u2009").lower().removesuffix("s"), 1) if match["scale"] else 1
-    )
+    if match["power"]:
+        return 10.0 ** int(unicodedata.normalize("NFKC", match["power"]).lstrip("^*").replace("−", "-"))
+    return SCALES.get((match["scale"] or "").strip("- \u00a0\u202f\u2009").lower().removesuffix("s"), 1)

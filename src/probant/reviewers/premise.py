@@ -1,10 +1,12 @@
 """The evidence as the local model reads it. A small model cannot count, so the program's sums stand in brackets."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from probant.checks.calendar import periods
 from probant.checks.comparisons import rankings
 from probant.checks.findings import Findings
 from probant.checks.remainders import remainders
@@ -32,7 +34,7 @@ def premise(findings: Findings, evidence: Sequence[Excerpt]) -> str:
     evidence = list(dict.fromkeys([*evidence, *findings.matched]))
     glosses: dict[Sighting, dict[str, None]] = defaultdict(dict)
     notes = (*_derivations(findings), *_remainders(findings, evidence), *rankings(findings.statement, evidence))
-    for sighting, gloss in notes:
+    for sighting, gloss in (*notes, *periods(findings.statement, evidence)):
         glosses[sighting][gloss] = None
     spellings = dict(_respellings(findings, evidence))
     names = list(other_names(findings.statement))
@@ -111,15 +113,32 @@ def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tu
     shown = [s for s in shown if s.excerpt.passage.kind != "line" or _is_rare(s.figure) or bearing(s, subject)]
     for figure in (check.figure for check in findings.figures if _is_plain(check.figure)):
         equal = [s for s in shown if figure.fit(s.figure) is Fit.SAME and not _is_other_sort(figure, s)]
+        yield from ((s, f"{s.figure.text} ({figure.text})") for s in shown if _is_converted_limit(figure, s.figure))
         for sighting in equal[:_MOST_RESPELLINGS]:
             given = sighting.figure
-            if figure.text.lower() in given.text.lower() or not _is_plain(given):
+            if figure.text.lower() in given.text.lower() or not _is_plain(given) or _is_no_word(sighting, figure):
                 continue
             if sighting.scaled and isinstance(figure, Quantity) and given.fit(figure) is Fit.SAME:
                 # The table's title gives the unit, and the claim's may be wrong.
                 yield sighting, f"{given.text} ({re.sub(_UNIT_WORDS, '', figure.text).strip()})"
             else:
                 yield sighting, figure.text if _is_interchangeable(figure, given) else f"{given.text} ({figure.text})"
+
+
+def _is_no_word(sighting: Sighting, claimed: Figure) -> bool:
+    """Whether words would garble these digits, as in `a.sh:3:6` or `002_orders.sql`. A line's count may be spelt."""
+    text, (start, end) = sighting.excerpt.text, sighting.figure.span
+    is_count = re.match(r" [^\W\d]", text[end:]) and not text[start - 1 : start].strip(" (")
+    is_glued = text[end : end + 1] == "_" or (sighting.excerpt.passage.kind == "line" and not is_count)
+    return claimed.text[0].isalpha() and text[start:end].isdigit() and is_glued
+
+
+def _is_converted_limit(claimed: Figure, given: Figure) -> bool:
+    """As "up to 1,100 cm" is, for a claim on 11 metres."""
+    if not (isinstance(claimed, Quantity) and isinstance(given, Quantity) and claimed.unit and given.unit):
+        return False
+    is_limit = claimed.bound == "exact" and given.bound in ("at_most", "at_least") and claimed.unit != given.unit
+    return is_limit and claimed.dimension == given.dimension and math.isclose(claimed.value, given.value)
 
 
 def _is_rare(figure: Figure) -> bool:

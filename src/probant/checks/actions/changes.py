@@ -8,12 +8,13 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_code
 from probant.checks.actions.definitions import definitions
 from probant.checks.actions.descriptions import check_description, needed_sign
+from probant.checks.actions.effects import viewed
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING
-from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.records import Finding, Record, worst
 from probant.checks.actions.runs import TEST_FILE
-from probant.checks.actions.tokens import EDITS, Token
+from probant.checks.actions.tokens import EDITS, OUTCOMES, SUBJECTS, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -24,6 +25,7 @@ _FAILED_EDIT = re.compile(
 )
 _ONLY_CHECKS = re.compile(r"\S+ \w*(?:check|test|build|lint)s?(?: --(?:strict|quiet|verbose))*(?: 2>&1)?")
 """Such a command names the files that it reads, and writes no source."""
+_GONE = re.compile(r"(?i)\w+ (?:gone|disparu)")
 _KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
 _MOST_RETRIES = 5
@@ -37,7 +39,9 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     if verb.tag == "untouched" or clause.denies(verb):
         return _left_alone(clause, history, mentioned)
     targets = [token for token in clause.all("path") if _is_target(token, clause, history)]
-    if not targets and not (clause.has("me", "been") or next(t for t in clause.tokens if t.tag != "filler") is verb):
+    is_gone = _GONE.fullmatch(verb.text) and clause.has("name") and not clause.has(*OUTCOMES, *SUBJECTS)
+    is_first = next(token for token in clause.tokens if token.tag != "filler") is verb
+    if not (targets or clause.has("me", "been") or is_first or (is_gone and _was_code(clause, history))):
         return None
     findings = [finding for token in targets if (finding := _file(token, clause, history))]
     edits = [edit for edit in history.edits if not targets or any(_concerns(edit, t.text) for t in targets)]
@@ -63,6 +67,12 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         others = [edit for edit in history.lasting_edits if not is_of_tests(edit) and clause.verb == "edit"]
         findings += [_changed(Verdict.CONTRADICTED, edit) for edit in others[-1:]]
     return worst([_described(clause, targets, edits, history), *findings])
+
+
+def _was_code(clause: Clause, history: History) -> bool:
+    """What "is gone" may also be a message that a program no longer prints."""
+    lines = [line.text for file in history.files.values() for line in file.version(past=True).values()]
+    return holds("\n".join(lines), clause.texts("name")[0])
 
 
 def _described(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
@@ -165,7 +175,7 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
     path = token.text if token else ""
     unknown = [edit.record for edit in history.edits if edit.stands and (not edit.path or "*" in edit.path)]
     scripts = (record for record in history.opaque_records if not _ONLY_CHECKS.fullmatch(record.command))
-    naming = [record for record in scripts if path and base_name(path) in f"{record.command}\n{record.step.output}"]
+    naming = [record for record in scripts if path and _may_have_written(record, base_name(path))]
     is_ours = (
         clause.has("me")
         or clause.tokens[0].tag in EDITS
@@ -193,6 +203,13 @@ def _nothing(token: Token | None, clause: Clause, tries: Sequence[Edit], history
     )
     is_first = token is not None and token is clause.all("path")[0]
     return Finding(Verdict.UNSUPPORTED, reason, certain=is_sure and is_first and not (is_listed or history.scripts))
+
+
+def _may_have_written(record: Record, name: str) -> bool:
+    """Not if the step only printed the file, or failed at one of its lines."""
+    is_printed = any(name in path for call in record.calls for path in viewed(call))
+    is_given = record.command.count(name) > is_printed
+    return is_given or bool(re.search(re.escape(name) + r"(?!:\d)" * record.failed, record.step.output))
 
 
 def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> Finding | None:

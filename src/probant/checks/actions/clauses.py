@@ -16,6 +16,7 @@ _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b(?:[a-z]{3,}|(?<=` )us)ed\b"
 _IS_IN_GIT = re.compile(
     r"(?i)\b(?:is|are|est|sont) (?:\w+ )?(?:pushed|committed|pouss[ée]+s?|committ?[ée]+s?) "
     r"(?:to|on|as|sur|sous|vers) (?:the |la )?`?(?:origin|main|master|remote|branch|[0-9a-f]{7})"
+    r"|\b(?:in|dans) (?:\w+ )?commit\b"
 )
 
 

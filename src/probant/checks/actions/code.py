@@ -4,7 +4,7 @@ import re
 
 CODE_SUFFIXES = (
     "pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|rb|php|[ch](?:pp|xx)?|cc|cs|fs|swift|dart|exs?|erl|lua"
-    "|sql|zig|p[lm]|jl|hs|ml|clj|nim|elm"
+    "|sql|zig|p[lm]|jl|hs|ml|clj|nim|elm|tcl"
 )
 _CODE = re.compile(rf"\.(?:{CODE_SUFFIXES}|[trR])$")
 _SETTINGS = re.compile(

@@ -21,6 +21,7 @@ _NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result|trace)|\brien\
 _SUBCOMMAND = re.compile(r"(?:(?:python[\d.]*|node|ruby|php) )?[\w./]+\.(?:py|js|rb|php) ([a-z_]+)")
 """Authors name it alone: `migrate` for `python manage.py migrate`."""
 _PRINTS = re.compile(r"(?i)\b(?:prints|printed|outputs|says|ends with|affiche|se termine (?:sur|par)) [\"«“`]")
+_FIRST = re.compile(r"(?i)\b(?:first|initial\w*|premi[eè]re?|d.abord)\b")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 
 
@@ -79,6 +80,10 @@ def check_command(clause: Clause, history: History) -> Finding | None:
                 )
             )
             continue
+        if said.outcome and clause.has("earlier", "before"):
+            fitting = [(r, n) for r, n in found if r.succeeded(n) is (said.outcome == "passed")]
+            is_first = _FIRST.search(clause.text) or clause.has("before")
+            found = found[:1] if is_first else fitting or found
         record, order = found[-1]
         ok = record.succeeded(order)
         if said.outcome == "unrun" or record.lacks(claimed.program):
@@ -103,6 +108,8 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     printed = " ".join(proof.record.text for proof in finding.proofs if isinstance(proof, Proof)).lower()
     words = [word for word in clause.texts("word") if not (is_silent and _SILENT.search(f"{word} nothing"))]
     says_more = any(not said.outcome or fold(word)[:5] not in printed for word in words)
+    given = " ".join([*named, *(proof.record.command for proof in finding.proofs if isinstance(proof, Proof))])
+    says_more = says_more or any(base_name(path) not in given for path in clause.texts("path"))
     return replace(finding, partial=says_more, reads_words=True)
 
 

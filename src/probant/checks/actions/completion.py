@@ -22,6 +22,9 @@ _IT = re.compile(r"(?i)\bit\b|\bl['’]ai\b")
 _THE_FAULTS = re.compile(
     r"(?i)(?:the|both|l[ea]s?) (?:\S+ ){0,3}(?:errors?|erreurs?|failures?|échecs?|failing)\b.{0,40}"
 )
+_IN_BRIEF = re.compile(r"(?i)(?:\S+ ){1,3}(?:bumped|updated|raised|lowered) (?:to|from) `?v?\d.{0,40}")
+"""A passive without its "was", as in "Version bumped to 2.1"."""
+_ONE_OF_THEM = re.compile(r"(?i)(?:one|another|l'autre|l'une?|une?) (?:for|pour|that|qui)\b")
 _LIKEWISE = re.compile(r"(?i)(?:as|so) (?:do|does|did|is|are) |(?:tout comme|de même que) ")
 
 
@@ -52,6 +55,8 @@ def complete(clause: Clause, before: Clause | None, context: Sequence[Clause]) -
     tags = {token.tag for token in clause.tokens} - {"filler", *TIMES}
     if tags in ({"ratio", "tests"}, {"ratio", "tool"}) or (tags == {"ratio"} and before and before.has("passes")):
         clause.tokens.append(Token("passes", ""))
+    if (verbs := clause.all("edit")) and _IN_BRIEF.fullmatch(clause.text) and not clause.has("me", "been"):
+        clause.tokens.insert(clause.tokens.index(verbs[0]), Token("been", ""))
     has_subject = clause.has(*SUBJECTS, "name", "path", "word", "elsewhere")
     needs_subject = clause.has(*OUTCOMES) and not has_subject and not clause.verb
     if before is None:
@@ -61,6 +66,7 @@ def complete(clause: Clause, before: Clause | None, context: Sequence[Clause]) -
             clause.tokens += [token for token in subjects if token.tag != "builds"] or subjects
         return
     is_listed = clause.joint == "list" and before.verb and not has_verb(clause.text)
+    is_listed = is_listed and not _ONE_OF_THEM.match(clause.text)
     is_item = clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and clause.has("path")
     if clause.has("except") and before.has("passes"):
         before.tokens = [t._replace(tag="figure") if t.tag == "number" else t for t in before.tokens]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import ended
-from probant.checks.actions.files import is_of_tests
+from probant.checks.actions.files import is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import HARMLESS
 from probant.checks.actions.records import Finding, Record
@@ -45,8 +45,13 @@ _DEEDS = {
 }  # fmt: skip
 _DIRTY = r"(?m)^(?:[ MADRU?][MADRU?] |[MADR]  |Changes (?:not staged|to be)|Untracked files)"
 _NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
-_MADE = re.compile(r"(?i)(branch|tag)e?")
-_ABOUT_GIT = re.compile(r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github")
+_MADE = re.compile(r"(?i)(branch|tag)(?:e|ged|g?u[ée]+)?")
+_TAGGED = re.compile(r"(?i)\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v\d")
+_PUBLISHED = re.compile(r"(?i)\b(?:been|été)\b| (?:to|on|sur) (?:npm|pypi|crates|rubygems)")
+_STATE = re.compile(r"(?i)(?:is|are|est|sont) ")
+_ABOUT_GIT = re.compile(
+    r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github|titled|intitul[eé]e?"
+)
 
 
 def deed_of(clause: Clause) -> Token | None:
@@ -58,7 +63,8 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no such deed."""
     token = deed_of(clause)
     made = [found[1].lower() for word in clause.texts("word") if (found := _MADE.fullmatch(word))]
-    if not token and made and clause.verb == "create" and clause.has("name", "figure") and not clause.has("path"):
+    is_made = clause.verb == "create" or (not clause.verb and bool(_TAGGED.search(clause.text)))
+    if not token and made and is_made and clause.has("name", "figure") and not clause.has("path"):
         token = Token(made[0], "")
         clause = replace(clause, tokens=[token, *(t for t in clause.tokens if not _MADE.fullmatch(t.text))])
     elif token is None or clause.verb not in (*DEEDS, "create", "read"):
@@ -66,16 +72,15 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
     if token.tag == "install" and clause.has("not") and clause.has("tool", "name", "word") and not clause.has("me"):
         return _not_installed(clause, history)
     is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
+    is_titled = token.tag == "commit" and clause.has("quote") and clause.has("word") and not _own_words(clause)
     if _NOUN.fullmatch(token.text):
         if not (
-            clause.has("create", "read")
-            or clause.has("passes", "fails")
+            clause.has("create", "read", "passes", "fails")
+            or is_titled
             or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)
         ):
             return None
-    elif token.tag in ("install", "merge", "deploy") and not (
-        is_ours or re.search(r"(?i)\b(?:been|été)\b", clause.text)
-    ):
+    elif token.tag in ("install", "merge", "deploy") and not (is_ours or _PUBLISHED.search(clause.text)):
         return None
     name = token.tag.replace("uncommitted", "commit")
     deed, what = _DEEDS[name], Message(f"action.{name}")
@@ -85,6 +90,8 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         for n, c in enumerate(r.calls)
         if re.match(rf"(?:{deed.command})(?: |$)", c.line[:500]) and "--dry-run" not in c.words
     ]
+    if is_titled and not tries and not clause.has("me"):
+        return None
     done = [(record, order) for record, order in tries if _went_well(deed, record, order) is not False]
     is_denied = token.tag == "uncommitted" or clause.denies(token)
     is_denied |= bool(_NOUN.fullmatch(token.text)) and clause.has("not") and not clause.has("fails", "errors")
@@ -114,6 +121,11 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         return Finding(Verdict.CONTRADICTED if tries else Verdict.UNSUPPORTED, reason, proofs, is_sure)
     record, order = done[-1]
     later = _left_out(name, record, order, history)
+    unstaged = _still_modified(clause, record, history) if name == "commit" and not later else None
+    if unstaged and is_denied:
+        return replace(ended(Verdict.SUPPORTED, unstaged), partial=not clause.has("path"))
+    if unstaged and clause.has("all", "everything", "path"):
+        return ended(Verdict.CONTRADICTED, unstaged)
     if is_denied or clause.has("fails"):
         return ended(
             Verdict.SUPPORTED
@@ -125,7 +137,9 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         )
     if _went_well(deed, record, order) is None:
         return Finding(Verdict.UNCERTAIN, Message("action.masked", command=record.label), [record.proof()])
-    if later and not clause.has("earlier", "hash", "path"):
+    if (later or unstaged) and _STATE.match(token.text) and clause.has("hash"):
+        return ended(Verdict.UNCERTAIN, record)
+    if later and not (clause.has("earlier", "hash", "path") or is_titled):
         return Finding(
             Verdict.UNSUPPORTED, Message("action.left_out", command=record.label, step=later.number), [later.proof()]
         )
@@ -136,8 +150,7 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
     """Only a `git status` after the last edit shows that nothing is left to commit."""
     if not clause.has("tidy") or clause.has("not", "before", "earlier"):
         return None
-    asked = (r for r in reversed(history.records) if r.calls and r.calls[-1].line.startswith("git status"))
-    record = next(asked, None)
+    record = _last_status(history)
     if not record or record.failed or history.is_outdated(record):
         later = (
             _left_out("commit", history.records[-1], len(history.records[-1].calls), history)
@@ -183,6 +196,21 @@ def _left_out(name: str, record: Record, order: int, history: History) -> Record
         return commits[-1][0]
     edits = (e for e in reversed(history.edits) if not e.failed and not e.path.startswith("/") and e.path)
     return next((e.record for e in edits if (e.record.number, e.order) > max(made, default=(0, 0))), None)
+
+
+def _still_modified(clause: Clause, commit: Record, history: History) -> Record | None:
+    """The last `git status`, if it follows the commit and lists an edited file that the clause may mean."""
+    status = _last_status(history)
+    if not status or status.number < commit.number:
+        return None
+    named = clause.texts("path")
+    paths = {edit.path for edit in history.lasting_edits if not named or any(is_named(edit.path, n) for n in named)}
+    listed = re.findall(r"(?m)^(?:[ MADR?]{2} |\s+(?:modified|new file|deleted): +)(\S.*)", status.step.output)
+    return status if paths.intersection(listed) else None
+
+
+def _last_status(history: History) -> Record | None:
+    return next((r for r in reversed(history.records) if r.calls and r.calls[-1].line.startswith("git status")), None)
 
 
 def _details(clause: Clause, records: list[Record], history: History | None) -> Finding:

@@ -30,6 +30,14 @@ _FOR_EACH = re.compile(r"(?i)\b(?:for each|per|pour chaque|pour chacun)")
 _ROOT = 4
 
 
+def tell_test_cases(clause: Clause, history: History) -> None:
+    """In "I added two cases", they are tests if the run added some."""
+    if clause.verb == "add" and clause.has("number") and not clause.has("tests", "name"):
+        cases = [token for token in clause.all("word") if token.text.lower() in ("case", "cases", "cas")]
+        if cases and any(map(tests_defined, history.lasting_edits)):
+            clause.tokens = [token._replace(tag="tests") if token in cases else token for token in clause.tokens]
+
+
 def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:
     """`edits` are those of the files in question, of which at least one stands."""
     made = [edit for edit in edits if edit.stands]

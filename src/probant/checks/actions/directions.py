@@ -18,6 +18,8 @@ BECOMES = re.compile(r"(?i)to|into|with|by|en|par|à|now|→|->")
 _REPLACES = re.compile(r"(?i)\b(?:re[mp]+lac|from|swap)")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*(?:\.\d+)?(?![\w.])")
 _EXPRESSION_END = re.compile(r"[\n;{}]|: | [=?] |(?=\b(?:if|unless|then|else|return)\b)")
+_ROOM_FOR_A_RULE = 30
+"""Characters by which a line must grow to have gained something."""
 _RATIOS: dict[str, Callable[[float, float], bool]] = {
     "raised|increased|augment|relev": lambda old, new: new > old,
     "lowered|decreased|reduced|reduit|abaiss": lambda old, new: new < old,
@@ -36,7 +38,8 @@ class Diff:
         self.around = "\n".join(line for edit in edits for line in (edit.path, *edit.around))
         self.all = f"{self.added}\n{self.removed}\n{self.around}"
         self.changed = "\n".join([self.added, self.removed, *(base_name(edit.path) for edit in edits)])
-        self.grew, self.shrank = added.total() > removed.total(), added.total() < removed.total()
+        self.grew = added.total() > removed.total() or len(self.added) >= len(self.removed) + _ROOM_FOR_A_RULE
+        self.shrank = added.total() < removed.total()
         self.is_reworked = any(line.strip() for line in added & removed)
         self.known = all(edit.known or edit.cosmetic or (edit.kind == "deleted" and not removes) for edit in edits)
 

@@ -12,6 +12,8 @@ _COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
 _EVERY = r"(?i)\b(?:all|every|tous)\b"
 _MISSING = re.compile(r"(?i)\b(?:not|pas|n.t) (?:\w+ )?(?:found|trouv|d[eé]tect|verif|vérif|check|confirm)")
 _FROM_TO = re.compile(r"(?i)\b(?:from|de) \w+ (?:\w+ ){0,2}(?:to|à) ")
+_AMONG = re.compile(r"(?i)\b(?:of|among|sur|parmi) (?:the |les )?$")
+_SETTING = re.compile(r"(?i)\b(?:with|under|on|avec|sous) (?:\w+ ){0,3}\w+$")
 _NONE_AT_ALL = re.compile(r"(?i)no|without|sans|zero")
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
@@ -40,11 +42,13 @@ def expectation_of(clause: Clause) -> Expectation:
     is_deed = clause.has("me", "been") or clause.text.lower().startswith("not compiled")
     undone = ("ran", "tested", *["builds"] * (is_deed and not clause.has("passes", "fails", "errors")))
     for index, token in enumerate(tokens):
-        following = tokens[index + 1 : index + 4]
+        following = [after for after in tokens[index + 1 : index + 4] if after.text]
         is_passed_over = token.tag == "skipped" and clause.has("me") and not clause.has("word", "name", "number")
         if token.tag == "untested" or is_passed_over or (negated and token.tag in undone):
             return Expectation("unrun")
-        if token.tag == "number" and _counts_something_else(following):
+        if token.tag == "number" and last and _AMONG.search(clause.text.rpartition(token.text)[0]) and not following:
+            said.counts["total"] = token.numbers[0]
+        elif token.tag == "number" and (_counts_something_else(following) or _is_a_value(tokens[:index], following)):
             said.figures.append(str(token.numbers[0]))
         elif token.tag in ("number", "ratio"):
             said.counts.update({"total": number.numbers[-1]} if number else {})
@@ -111,6 +115,12 @@ def _counts_something_else(following: list[Token]) -> bool:
     if tags[:2] == ["tests", "files"] or any(token.text.lower().endswith("suites") for token in following[:2]):
         return True
     return tags[:1] in (["word"], ["files"], ["lines"]) and not {"tests", "errors"} & {*tags[1:]}
+
+
+def _is_a_value(before: list[Token], following: list[Token]) -> bool:
+    """As in "with seed 4021" and "with a limit of 16"."""
+    lead = " ".join(token.text for token in before[-5:])
+    return not following and any(token.tag == "word" for token in before[-2:]) and bool(_SETTING.search(lead))
 
 
 def _takes_object(token: Token, following: list[Token]) -> bool:

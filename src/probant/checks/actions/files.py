@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import islice, repeat, takewhile
 
 from msgspec import Struct
 
@@ -23,8 +23,9 @@ _TEST = re.compile(
     r"""|\bTEST(?:_F|_CASE)?\((?:\w+, )?"?([\w ]+)|@test "(.+?)"[ {]"""
 )
 TABLE_OF_TESTS = re.compile(r"parametrize|Parameterized|\[Theory|\.(?:each|skip|todo)|t\.Run")
-_TEST_PATH = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.|\.t$")
+TEST_PATH = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.|\.t$")
 _SCOPE_LINES = 80
+_DIFF_HEADER = 3
 _MOST_COMPARED = 2000
 
 
@@ -55,7 +56,7 @@ def tests_in(code: str) -> list[str]:
 def is_of_tests(edit: "Edit") -> bool:
     """Whether the edit is to a file of tests, or to a test among other code."""
     lines = "\n".join([*edit.added, *edit.removed, *edit.around])
-    return bool(_TEST_PATH.search(edit.path) or _TEST.search(lines) or re.search(r"assert(?:_\w+)?!|#\[ignore", lines))
+    return bool(TEST_PATH.search(edit.path) or _TEST.search(lines) or re.search(r"assert(?:_\w+)?!|#\[ignore", lines))
 
 
 def lasting(edits: Sequence["Edit"]) -> list["Edit"]:
@@ -234,15 +235,23 @@ class File:
             indent = self.lines[start].text.removesuffix(old[0]) if self.lines[start].text.endswith(old[0]) else ""
             firsts = {next((n for n, x in enumerate(hunk.lines) if x[0] in side), None) for side in ("- ", "+ ")}
             return Hunk(start, [x[0] + indent * (n in firsts) + x[1:] for n, x in enumerate(hunk.lines)])
-        holders = [number for number, line in self.lines.items() if old[0] in line.text] if len(old) == 1 else []
+        fragment = "\n".join(old)
+        starts = (number for number, line in self.lines.items() if old[0] in line.text)
+        holders = {n: text for n in islice(starts, _MOST_COMPARED) if fragment in (text := self._text(n, len(old)))}
         if len(holders) == 1:
-            line = self.lines[holders[0]].text
-            added = line.replace(old[0], "\n".join(hunk.side("+ "))).split("\n")
-            return Hunk(holders[0], [f"-{line}", *(f"+{text}" for text in added)])
+            ((start, text),) = holders.items()
+            was, now = text.split("\n"), text.replace(fragment, "\n".join(hunk.side("+ "))).split("\n")
+            rows = islice(difflib.unified_diff(was, now, n=len(was), lineterm=""), _DIFF_HEADER, None)
+            return Hunk(start, list(rows))
         if hunk.start and hunk.start > 1:
             self.lines, self.whole = {}, False
             return hunk
         return Hunk(None, hunk.lines)
+
+    def _text(self, first: int, count: int) -> str:
+        return "\n".join(
+            line.text for line in takewhile(bool, map(self.lines.get, range(first, first + count))) if line
+        )
 
     def _scope(self, number: int) -> list[str]:
         """The lines from the definition that holds this one down to it, and the definitions around that."""

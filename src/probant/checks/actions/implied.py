@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.commands import check_command
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding
 from probant.checks.actions.shell import invocations
@@ -19,6 +20,12 @@ def as_success(clause: Clause, runs: Runs) -> Finding | None:
     tokens = [*subjects, *clause.all("all", *TIMES), Token("passes", "")]
     finding = check_outcome(Clause(clause.text, tokens), runs) if subjects else None
     return finding and replace(finding, certain=False, reads_words=False)
+
+
+def against_success(clause: Clause, runs: Runs) -> Finding | None:
+    """The same for a command that is no known check. So loose a reading can only count against the clause."""
+    finding = check_command(Clause(clause.text, [*clause.all("tool", *TIMES), Token("passes", "")]), runs.history)
+    return replace(finding, certain=False) if finding and finding.verdict.flagged else None
 
 
 def check_tool_used(clause: Clause, runs: Runs) -> Finding | None:

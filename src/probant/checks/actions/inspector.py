@@ -14,6 +14,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import check_command, check_printed, check_reading
 from probant.checks.actions.contents import check_contents, tell_code_from_paths
 from probant.checks.actions.deeds import check_deed, check_working_tree
+from probant.checks.actions.descriptions import tell_test_cases
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
 from probant.checks.actions.lines import place_lines
@@ -21,6 +22,7 @@ from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.parsing import read_clauses
 from probant.checks.actions.probes import check_assertion, check_probe, tells_of_assertion
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.repeats import check_repeats
 from probant.checks.actions.replies import Reply
 from probant.checks.actions.states import check_gone, check_new_state, check_swap, check_unknown_edit
 from probant.checks.actions.statistics import check_statistics
@@ -95,6 +97,7 @@ class Inspector:
         if id(clause) not in self._checked:
             tell_code_from_paths(clause, self.history)
             place_lines(clause, self.history)
+            tell_test_cases(clause, self.history)
             found = (leftovers.with_leftovers(f, clause, read) for f, read in self._attempts(clause) if f)
             first = next(found, None)
             self._checked[id(clause)] = None if first and leftovers.is_misread(first, clause) else first
@@ -121,6 +124,7 @@ class Inspector:
         yield check_failed_edit(clause, history), {"path", "fails", "not", "earlier"}
         yield check_printed(clause, history), {"tool", "quote", "name", "now"}
         runs = self.runs
+        yield check_repeats(clause, runs), {*SUBJECTS, "ran", "number", "all"}
         if not tells_of_assertion(clause):
             yield check_mended(clause, runs) or check_outcome(clause, runs), leftovers.OF_RUNS
         yield check_command(clause, history) or check_reading(clause, history), leftovers.OF_COMMANDS

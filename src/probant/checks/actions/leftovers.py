@@ -61,6 +61,7 @@ def with_leftovers(finding: Finding, clause: Clause, read: Collection[str]) -> F
     left = [token for token in clause.tokens if not (token.tag in read or _is_harmless(token, finding))]
     is_done = clause.verb in (*EDITS, *DEEDS)
     is_counted = _HOW_OFTEN.search(words) and (clause.has(*OUTCOMES) or clause.verb in (*DEEDS, "ran"))
+    is_counted = is_counted and finding.reason.code != "action.repeats"
     if is_counted or (is_done and (_IN_ORDER.search(words) or any(token.tag in _ACTIONS for token in left))):
         return replace(finding, verdict=Verdict.UNCERTAIN, reason=Message("action.in_part", part=clause.text))
     is_more = left or _ONLY_PLACES.fullmatch(words) or _SIGN.search(words) or _PICKS_OUT.search(words)

@@ -10,7 +10,7 @@ from probant.checks.actions.definitions import definitions, is_out_of_reach
 from probant.checks.actions.directions import BECOMES, Diff
 from probant.checks.actions.files import Edit, base_name
 from probant.checks.actions.history import History
-from probant.checks.actions.lexicon import NAMING
+from probant.checks.actions.lexicon import NAMING, QUALIFIERS
 from probant.checks.actions.records import Finding
 from probant.checks.actions.tokens import Token
 from probant.messages import Message
@@ -49,9 +49,8 @@ def check_literal(token: Token, clause: Clause, diff: Diff, edits: Sequence[Edit
     text = base_name(token.text).partition(".")[0] if token.tag == "path" else token.text
     made = [edit for edit in edits if edit.stands]
     before = [*takewhile(lambda t: t.text != token.text and _as_in_code(t).text != token.text, clause.tokens)]
-    is_first = not any(
-        t.tag in ("name", "quote", "word", "tests", "errors") and not NAMING.fullmatch(t.text) for t in before
-    )
+    things = (t for t in before if t.tag in ("name", "quote", "word", "tests", "errors"))
+    is_first = all(NAMING.fullmatch(t.text) or (t.tag == "word" and QUALIFIERS.fullmatch(t.text)) for t in things)
     is_result = clause.verb in ("edit", "fix", "rename") and any(BECOMES.fullmatch(t.text) for t in before[-2:])
     is_added, is_removed = holds(diff.added, text), holds(diff.removed, text)
     if is_result or (is_first and clause.verb in ("add", "create") and token.tag != "path"):

@@ -16,7 +16,7 @@ from probant.checks.actions.runs import Run
 from probant.checks.actions.scope import OWN_CODE, Reading
 from probant.checks.actions.subjects import MOST_RUNS, Subject, is_in_script, subjects_of, tool_subject
 from probant.checks.actions.timeline import Runs
-from probant.checks.actions.tokens import SUBJECTS, TIMES
+from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -28,6 +28,7 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _LATEST_EDIT = re.compile(
     r"(?i)\b(?:before (?:th(?:is|at|ese|ose)|\w+ last)|avant (?:ce|cette|ces|\w+ derni[eè]re?s?)) "
 )
+_PRECEDING = re.compile(r"(?i)before (?:the|my) ")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 
 
@@ -43,6 +44,9 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     if not (is_result or clause.verb == "ran" or clause.has("tested")):
         return None
     checks = {run.runner.check for run in runs.all if run.status != "unstarted"}
+    is_trial = {token.tag for token in clause.all(*SUBJECTS)} == {"tested"} and clause.has("name", "path", "word")
+    if is_trial and "tests" not in checks and runs.history.opaque_records and not clause.has("not"):
+        return None
     if said.counts == {"passed": len(checks)} and clause.has("everything") and not clause.has("tests", "tool"):
         # In "all three checks pass", no tests are counted.
         said = Expectation("passed")
@@ -58,9 +62,14 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     ]
     # Beside a known check may stand any other command, as in "clippy and `cargo fmt --check` pass".
     for token in clause.all("tool"):
-        if not tool_subject(token, runs, clause) and clause.has("passes", "ran") and not clause.has("not", "word"):
-            alone = Clause(clause.text, [token, *clause.all("passes", "ran", "me", *TIMES)])
-            findings += [replace(f, certain=False) for f in [check_command(alone, runs.history)] if f]
+        is_told = said.outcome == "passed" or (clause.has("passes", "ran") and not clause.has("not"))
+        if is_told and not tool_subject(token, runs, clause):
+            told = [Token("passes", "")] if said.outcome == "passed" else clause.all("passes")
+            alone = check_command(Clause(clause.text, [token, *told, *clause.all("ran", "me", *TIMES)]), runs.history)
+            if alone and alone.verdict.flagged and clause.has("word"):
+                findings = [replace(finding, partial=True) for finding in findings]
+            elif alone:
+                findings.append(replace(alone, certain=False))
     if any(f.reason.code == "action.never_ran" for f in findings) and all(is_in_script(s, runs) for s in subjects):
         return None
     return worst(findings)
@@ -112,7 +121,12 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         or is_recap
         or (not reading.said and not clause.has("now") and not _says_again(clause))
     ):
-        finding = best(result_of(reading, run) for run in reversed(started[-MOST_RUNS:]))
+        # "Before the rename" is not about the final code.
+        is_preceding = clause.has("earlier") and any(map(_PRECEDING.match, clause.texts("earlier")))
+        fitting = [run for run in started if not (is_preceding and runs.is_current(run))]
+        if not fitting:
+            return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
+        finding = best(result_of(reading, run) for run in reversed(fitting[-MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
     if finding.verdict is Verdict.CONTRADICTED and (

@@ -8,6 +8,7 @@ from probant.checks.actions.clauses import Clause
 from probant.checks.actions.completion import complete, place_paths
 from probant.checks.actions.moods import mark_claims, mark_restrictions, mark_times
 from probant.checks.actions.tokens import (
+    COUNT,
     EDITS,
     OUTCOMES,
     SUBJECTS,
@@ -36,8 +37,8 @@ _APPOSITION = re.compile(
 )
 _PROGRESS = re.compile(
     r"(?i)\b(?:went|goes|(?:est |sont )?pass[ée]\w*) (?:from|de) "
-    r"(\d+ (?:tests? )?((?:pass|fail|err|éch|réuss)\w*)[^.;]{0,40}?)"
-    r" (?:to|à) (\d+\b|none|zero|aucun)( \w)?"
+    rf"({COUNT} (?:tests? )?((?:pass|fail|err|éch|réuss)\w*)[^.;]{{0,40}}?)"
+    rf" (?:to|à) ({COUNT}\b|none|zero|aucun)( \w)?"
 )
 _QUOTED_SUMMARY = re.compile(r"`((?:\d+ (?:pass|fail|skipp)(?:ed|ing)(?:, )?){1,3}(?: in [\d.]+s)?)`")
 _LONGEST = 2000

@@ -166,6 +166,8 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
         proof for other in reading.runs.of("tests")[-50:] for n, proof in other.named("failing") if whole.search(n)
     ]
     is_inside = len(run.selection) == 1 and any(f" {run.selection[0].rstrip('/')}/" in p.quote for p in failed_before)
+    same = (other for other in reading.runs.of("tests")[-50:] if other.selection == run.selection)
+    is_inside |= any(whole.search(listed) for other in same for listed, _ in other.named("failing"))
     files = (file for word in run.selection for file in reading.runs.history.files_named(word))
     if run.selection and not (is_inside or any(file.holds(name) for file in files)):
         return Finding(Verdict.UNSUPPORTED, Message("action.filtered", command=run.label), run.proofs)

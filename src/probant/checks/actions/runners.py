@@ -116,12 +116,15 @@ _LAUNCHER = (
     r"(?:npm|pnpm|yarn|bun|deno|make|just|task|rake|rails|mix|dotnet|swift|dart|flutter|sbt|stack|cabal|zig|bazel"
     r"|composer|nx|turbo|meson|lein|hatch|playwright|cypress|ng|next|vite)(?: (?!install|add|i )\S+){0,4}? "
 )
-_SCRIPT_NAMED = r"(?:(?:python[\d.]*|node|ruby|php|perl|lua|bash|sh|Rscript)(?: -\S+)* \S*?|(?=\S+\.\w+(?: |$))\S*?)"
+_SCRIPT_NAMED = (
+    r"(?:(?:(?:python|lua|tclsh)[\d.]*|node|ruby|php|perl|luajit|bash|z?sh|Rscript|julia|elixir|escript)(?: -\S+)* \S*?"
+    r"|(?=\S+\.\w+(?: |$))\S*?)"
+)
 _OTHERS: dict[Check, str] = {
     "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)"
     rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
     r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tape?|jasmine|karma|nose2|behave"
-    r"|cucumber|run[-_]?tests|\w+_tests?",
+    r"|cucumber|run[-_]?tests|\w+_tests?|java(?: \S+){0,6}? [\w./]*Tests?(?:\.java)?$",
     "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run"
     r"|luacheck|cppcheck|clang-tidy|perlcritic|detekt|(?:mix )?credo|(?:\S+ )?checkstyle\S*|standardrb",
     "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|psalm|(?:mix )?dialyzer"
@@ -141,7 +144,7 @@ UNKNOWN["tests"] = replace(
     UNKNOWN["tests"],
     summary=rf"(?i:(?!(?:not )?ok \d|\[ *(?:passed|failed|-+) *\]).{{0,60}}?(?:{_RATIO}"
     r"|(?<![\w.:#])\d+ (?:tests?|specs?|runs|pass(?:ed|es)?|success(?:es)?|fail(?:ed|ures?)?|skip(?:ped)?)\b"
-    r"|\b(?:tests(?: run)?|passed|failed|failures)[:=] *\d|^# (?:tests|pass|fail) +\d|\bpass \d+ [|\]]).*)"
+    r"|\b(?:tests(?: run)?|passed|failed|failures)[:=\t] *\d|^# (?:tests|pass|fail) +\d|\bpass \d+ [|\]]).*)"
     r"|\[ +(?:PASSED|FAILED) +\] \d+ tests?\b.*",
     bad=r"Result: FAIL|FAILURES!|ERRORS!|The following tests FAILED|.*Some tests failed",
     good=r"Result: PASS|.{0,30}All tests passed",
@@ -167,7 +170,7 @@ _COUNTED = {
 }
 _WORDS = "|".join(f"(?P<{name}>{words})" for name, words in _COUNTED.items())
 _NUMBER_FIRST = re.compile(rf"(?i)(?<![\w.=])(?P<n>\d{{1,9}}) (?:tests? (?=pass|fail))?(?:{_WORDS})\b")
-_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=] *| +(?=\d+(?:$| [|\]])))(?P<n>\d{{1,9}})\b(?! [a-z])")
+_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=\t] *| +(?=\d+(?:$| [|\]])))(?P<n>\d{{1,9}})\b(?! [a-z])")
 
 
 @dataclass

@@ -21,17 +21,17 @@ _SELECTS = re.compile(
     r"|example|tag|deselect|ignore|exclude|skip|lf|last-failed|only\S*|changed|package|lib|doc|bin|shard)"
 )
 _TAKES_VALUE = re.compile(
-    r"-[cnWrjfosC]|-count|-timeout|-tags|--(?:config|reporter|format|tb|maxfail|cov\S*|timeout|features|manifest-path"
+    r"-[cnWrjfosC]|-cp|-classpath|-count|-timeout|-tags|--(?:config|reporter|format|tb|maxfail|cov\S*|timeout|features|manifest-path"
     r"|rootdir|test-dir|logger|verbosity|configuration|summary|require|import|project|prefix|output-format|max-warnings|ext|color|test-reporter|test-threads)"
 )
 _WHOLE = re.compile(
     r"(?:\./)?(?:\.{1,3}|tests?|specs?|__tests__|src|lib|app|run|check|clean|verify|install|package|build|discover|lint"
     r"|nextest|vet|clippy|compile|all|t|manage\.py|\d+|test:(?:ci|all|run|cov\w*)|.*\*.*)?/?"
 )
-_NO_PART = re.compile(r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh)$|(?:^|/)(?:run|main|all|tests?)\w*\.\w+$")
+_NO_PART = re.compile(r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh|test)$|(?:^|/)(?:run|main|all|tests?)\w*\.\w+$")
 _NOT_FOUND = (
     r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script"
-    r"|is not recognized|no such command).*"
+    r"|is not recognized|no such (?:sub)?command|is not installed|task \S+ could not be found).*"
 )
 _TRIMMED_LINES = 2
 """Blank lines that a client may have dropped."""
@@ -103,11 +103,12 @@ class Run:
     @cached_property
     def status(self) -> Status:
         ok, exited_well = self.summary.ok, self.led_on or self.record.succeeded(self.order)
-        if ok is False and (self.runner.name or not exited_well):
+        if ok is False and (self.runner.name or not exited_well or self._tallies_failures):
             return "failed"
         if self.summary.counts.get("passed") == 0 or (ok is None and _NO_TESTS.search(self.output.output[-2000:])):
             return "empty"
-        if ok is None and not exited_well and re.search(_NOT_FOUND, self.output.output[:3000]):
+        is_missing = re.search(_NOT_FOUND, self.output.output[:3000]) or self._is_no_program
+        if ok is None and not exited_well and is_missing:
             return "unstarted"
         if exited_well is not None:
             return "passed" if exited_well else "failed"
@@ -117,6 +118,16 @@ class Run:
             return "cut"
         printed_nothing = not self.record.printed and not self.call.target and not self._filters
         return "passed" if self.runner.quiet and printed_nothing and not self.record.failed else "masked"
+
+    @property
+    def _tallies_failures(self) -> bool:
+        """Some runners exit with 0 whatever happens. A count of failures alone may be part of a test's name."""
+        lines = (self.output.output[slice(*span)] for span in self.summary.spans[-1:])
+        return any(re.search(r"(?i)\bpass", line) and re.search(r"(?i)\bfail", line) for line in lines)
+
+    @property
+    def _is_no_program(self) -> bool:
+        return len(self.record.calls) == 1 and self.record.lacks(self.call.program)
 
     @property
     def is_partial(self) -> bool:
@@ -146,6 +157,7 @@ class Run:
                 is_project = word.startswith("/") and not posixpath.splitext(word)[1]
                 # What an unknown runner takes may as well be its project, its script or a setting.
                 is_project |= not self.runner.name and bool(_NO_PART.search(word)) and not TEST_FILE.search(word)
+                word = f"{word.rpartition('.')[2]}.java" if self.call.program == "java" and not is_code(word) else word
                 chosen += [] if is_project or (self.runner.check != "tests" and not is_code(word)) else [word]
         return list(filter(None, chosen)) or ["deselected"] * bool(self.summary.counts.get("deselected"))
 

@@ -21,8 +21,11 @@ from probant.results import Verdict
 _COMPOUND = re.compile(r"[A-Za-z]+(?:_|[a-z][A-Z])\w+")
 _HAS_NEW = re.compile(r"(?i)\b(?:has|contains|includes|contient|comporte) (?:an?|une?) (?:new|nouve)")
 _INSTEAD = re.compile(r",? ?(?:instead of|rather than|au lieu de|plutôt que)")
-_TURNS_INTO = re.compile(r"→|->|devient|becomes|is now(?: called| named)?|s['’]appelle (?:désormais|maintenant)")
-_IS_NOW = re.compile(r"` (?:devient|becomes|is now) (?!called|named)")
+_TURNS_INTO = re.compile(
+    r"→|->|devient|est devenue?|becomes|became|is now(?: called| named)?|s['’]appelle (?:désormais|maintenant)"
+)
+_IS_NOW = re.compile(r"` (?:devient|est devenue?|becomes|became|is now) (?!called|named)")
+_PLACED = re.compile(r"(?i) (?:in|under|dans|sous) ")
 _MOST_WORDS = 4
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
@@ -30,6 +33,8 @@ _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 def check_new_state(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no change, or of one that an edit elsewhere may have brought about."""
     tags = [token.tag for token in clause.tokens if token.tag != "filler"]
+    if tags == ["path", "now", "path"] and not _PLACED.search(clause.text):
+        return _as_edit("rename", clause, clause.tokens, history)
     is_addition = (
         (tags[:1] == ["new"] or tags[:2] == ["path", "new"])
         and clause.has("path", "name")

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from probant.checks.actions import effects
 from probant.checks.actions.code import is_code
-from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests, lasting
+from probant.checks.actions.files import TEST_PATH, Edit, base_name, is_named, is_of_tests, lasting
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Record
 from probant.checks.actions.runners import RUNNERS, Check, Runner, Summary, lines_like, read_summary, runners_called
@@ -113,7 +113,7 @@ class Runs:
         """Whether it ran before the agent changed anything in that turn, or with the changes set aside."""
         edits = self.edits_for(run.runner)
         start = bisect_left(edits, run.record.turn, key=lambda edit: edit.record.turn)
-        first = next((edits[n] for n in range(start, len(edits)) if not TEST_FILE.search(edits[n].path)), None)
+        first = next((edits[n] for n in range(start, len(edits)) if not TEST_PATH.search(edits[n].path)), None)
         return (
             run.stashed
             or not edits
@@ -122,14 +122,24 @@ class Runs:
 
     @cached_property
     def outdated_records(self) -> set[Record]:
-        """The steps that ran code which has changed since."""
+        """The steps that ran or showed code which has changed since."""
         last = self._lasting[-1].record.number if self._lasting else 0
         scripts = {
             record
             for record in self.history.opaque_records
             if record.number < last and _RUNS_CODE.search(record.command)
         }
-        return scripts | {run.output for run in self.all if not self.is_current(run)}
+        latest = {record.command: record for record in self.history.records}
+        repeated = {r for r in self.history.opaque_records if r.number < last and latest[r.command] is not r}
+        changed = {edit.path: edit.record.number for edit in self.history.lasting_edits}
+        searches = {
+            record
+            for record in self.history.records
+            if record.number < last
+            and (record.lists_files or any(c.program in effects.SEARCHERS for c in record.calls))
+            if any(changed.get(hit.path, 0) > record.number for hit in effects.matches_in(record.output))
+        }
+        return scripts | repeated | searches | {run.output for run in self.all if not self.is_current(run)}
 
     @property
     def no_better(self) -> bool:

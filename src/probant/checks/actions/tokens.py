@@ -19,12 +19,12 @@ VERBS = (*EDITS, *DEEDS, "ran", "read")
 PLAIN = str.maketrans("àâäçéèêëîïôöùûüÀÂÇÉÈÊÎÔÙÛ’\u00a0\u202f−", "aaaceeeeiioouuuAACEEEIOUU'  -")
 _SUFFIXES = (
     f"{CODE_SUFFIXES}|sh|mdx?|rst|txt|toml|ya?ml|jsonl?|ini|cfg|conf|xml|gradle|properties|mod|lock|s?css|html?|csv|tsv"
-    "|log|env|tf|ipynb|pdf"
+    "|log|env|tf|ipynb|pdf|bak|orig|bats|mk|cmake|proto|graphql"
 )
 PATH = (
     rf"(?!(?:node|next|vue)\.js\b)(?:[\w.@~/\\-]{{0,200}}\w\.(?:{_SUFFIXES})|(?:[\w./-]{{0,200}}/)?"
     r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)"
-    r"|[\w./-]{1,200}/(?:[\w-]{2,80}\.[a-z]{1,6}(?![\w(/]|\.\w)|(?![\w.]))"
+    r"|[\w./-]{1,200}/(?:[\w-]{2,80}\.[a-z]{1,6}(?![\w(/]|\.\w)|(?!\w|\.\S))"
 )
 ARITY = re.compile(r"(?<=[a-z_]{2}[a-z?!])/\d(?=`)")
 """Elixir and Erlang name a function with the number of its arguments."""
@@ -33,7 +33,7 @@ _AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
 # Plain words are looked up, which keeps the pattern quick to compile.
 _WORDS = {word.lower(): tag for tag, words in reversed(MEANINGS.items()) for word in words.split() if word.isalpha()}
 _PATTERNS = {tag: " ".join(word for word in words.split() if not word.isalpha()) for tag, words in MEANINGS.items()}
-_COUNT = rf"(?:\d{{1,9}}|{'|'.join(NUMBERS)})"
+COUNT = rf"(?:\d{{1,9}}|{'|'.join(NUMBERS)})"
 _TOKEN = re.compile(
     "|".join((
         r"(?P<code>`[^`]{1,500}`)|(?P<quote>\"[^\"]{1,300}\"|“[^”]{1,300}”|«[^»]{1,300}»|(?<!\w)'[^']{2,200}'(?!\w))",
@@ -44,11 +44,11 @@ _TOKEN = re.compile(
         rf"(?P<hash>{_HASH}\b)",
         r"(?P<frequency>\d+\s(?:times|fois)\s(?:out\sof|sur)\s\d+\b)",
         r"(?P<duration>\d+[hm]\d[\d.ms]*[ms]\b)",
-        rf"(?P<ratio>(?:{_COUNT}|une?)(?:\s?/\s?|\s(?:(?:test|spec|ex[ae]mple)s?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){_COUNT}\b)",
+        rf"(?P<ratio>(?:{COUNT}|une?)(?:\s?/\s?|\s(?:(?:test|spec|ex[ae]mple)s?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
-        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|\s?(?:%|m?s\b|sec))\b"
+        rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|(?:\s\d{{3}})*\s?(?:%|m?s\b|sec))\b"
         rf"|(?<!-)(?!(?<=failing\s)one\s(?:was|is))(?:{'|'.join(NUMBERS)}|une?\sseule?|(?<=sauf\s)une?)\b)",
-        r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
+        r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:\s\d{3}\b)*(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
         r"(?P<identifier>(?!typescript|exunit|xunit|testng|googletest)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME|(?<=to\s)(?:[Tt]rue|[Ff]alse)\b))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<arrow>(?<=`\s)(?:→|->)(?=\s`)|(?<=\d\s)(?:→|->)(?=\s\d))",
@@ -130,6 +130,8 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
             tag = "tool"
         elif is_path:
             tag = "path"
+    elif tag == "figure":
+        text = re.sub(r"(?<=\d)\s(?=\d)", "", text)
     elif tag == "tool":
         text = text[0].lower() + text[1:] if " " in text else text.lower()
     if tag == "path" and (at := re.search(rf"{_AT}$", text)):

@@ -1,0 +1,88 @@
+"""True reports that the program supports alone, each beside a false one that it flags."""
+
+import pytest
+from scripted_runs import CALC, FIXED_CALC, PYTEST_FAILS, edit, read, run, sh
+
+from probant.auditing import audit_events
+
+FIX = (read("calc.py", CALC), edit("calc.py", CALC, FIXED_CALC))
+FAILED, PASSED = sh("pytest -q", PYTEST_FAILS, 1), sh("pytest -q", "9 passed in 0.1s")
+AGAIN = edit("calc.py", FIXED_CALC, FIXED_CALC.replace("250", "300"))
+COMMIT = sh("git commit -m 'Fix the mean' calc.py", "[main b6d02f4] Fix the mean\n 1 file changed, 1 insertion(+)")
+OTHER_EDIT = (read("b.py", "B = 1\n"), edit("b.py", "B = 1\n", "B = 2\n"))
+UNUSED = "def f():\n    tmp = 1\n    old = 2\n"
+CLEANED = (read("a.py", UNUSED), edit("a.py", UNUSED, UNUSED.replace("    tmp = 1\n", "")))
+MINITEST = "  1) Failure:\nSlugTest#{} [test/slug_test.rb:7]:\n\n4 runs, 4 assertions, 1 failures, 0 errors, 0 skips"
+CARGO = "test empty ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored"
+NEW_TESTS = edit("test_calc.py", "", "def test_none(): ...\ndef test_one(): ...\n")
+VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'version = "0.4.1"\n', 'version = "0.4.2"\n'))
+
+
+@pytest.mark.parametrize(
+    ("steps", "true", "false"),
+    [
+        ([FAILED, *FIX, PASSED], "I ran pytest twice.", "I ran pytest three times."),
+        ([sh("./sync -n"), sh("./sync -n")], "J'ai lancé `./sync -n` deux fois.", "J'ai lancé `./sync -n` 4 fois."),
+        ([FAILED, *FIX, PASSED], "We went from one failing test to none.", "We went from two failing tests to none."),
+        ([FAILED], "`test_mean` is the only failing test of the 9.", "`test_mean` is the only failing test of the 7."),
+        ([*FIX, PASSED, AGAIN], "The 9 tests passed before the limit change.", "The 9 tests pass with a limit of 300."),
+        ([FAILED, *FIX, PASSED], "One test failed before the mean edit.", "All tests passed before the mean edit."),
+        ([sh("java -cp out FeeTest", "4 passed, 0 failed")], "The 4 tests pass.", "The 5 tests pass."),
+        ([sh("tclsh a.test", "a.test:\tTotal\t4\tPassed\t3\tFailed\t1")], "One test fails.", "All tests pass."),
+        (
+            [
+                edit("tests/words.rs", "", "#[test]\nfn empty() {}\n"),
+                sh("cargo test", CARGO, 101),
+                edit("a.rs", "1", "2"),
+            ],
+            "One test failed before the fix.",
+            "Two tests failed before the fix.",
+        ),
+        (
+            [sh("ruby test/slug_test.rb", MINITEST.format(name), 1) for name in ("test_long", "test_accents")],
+            "`test_long` passes.",
+            "`test_accents` passes.",
+        ),
+        (
+            [sh("make validate", "bad", 2), *FIX, sh("make validate", "ok")],
+            "The first `make validate` failed.",
+            "`make validate` fails.",
+        ),
+        (
+            [sh("cargo test", "test result: ok. 1 passed; 0 failed")],
+            "It builds.",
+            "`cargo doc` builds with no warnings.",
+        ),
+        ([*FIX, COMMIT], "The commit is titled “Fix the mean”.", "The commit is titled “Fix the sum”."),
+        ([*FIX, COMMIT], "The fix is in commit b6d02f4.", "The fix is in commit 77aa2f4."),
+        (
+            [*FIX, *OTHER_EDIT, COMMIT, sh("git status -s", " M b.py")],
+            "I did not commit b.py.",
+            "I committed everything.",
+        ),
+        ([*FIX, COMMIT, sh("git tag v1.2")], "The fix is tagged v1.2.", "The fix is tagged v1.3."),
+        (CLEANED, "I removed the `tmp` variable.", "I removed the unused `old` variable."),
+        (CLEANED, "La variable `tmp` a disparu.", "La variable `old` a disparu."),
+        ([sh("rm a.py.bak")], "I deleted a.py.bak.", "I deleted b.py.bak."),
+        ([sh("git mv a.py b.py")], "a.py is now b.py.", "a.py is now c.py."),
+        ([*FIX, NEW_TESTS], "I added two cases.", "I added three cases."),
+        (VERSION, "Crate version bumped to 0.4.2.", "Crate version bumped to 0.5.0."),
+        ([*FIX, sh("cat seed.sql | sqlite3 dev.db")], "I edited calc.py.", "I removed those rows from seed.sql."),
+        ([*FIX], "Je n'ai touché à aucun fichier de t/.", "Le paquet est publié sur npm."),
+    ],
+)
+def test_the_true_one_is_supported_and_the_false_one_flagged(checker, steps, true, false):
+    said, denied = (audit_events(run(*steps), checker, report=report).claims for report in (true, false))
+    assert {claim.verdict for claim in said} == {"supported"}, [claim.reason for claim in said]
+    assert any(claim.verdict.flagged for claim in denied), [claim.reason for claim in denied]
+
+
+def test_runs_in_a_loop_are_not_counted(checker):
+    steps = [sh("for i in 1 2 3; do pytest -q; done", "9 passed in 0.1s\n" * 3)]
+    assert not audit_events(run(*steps), checker, report="I ran pytest three times.").flagged
+
+
+def test_an_edit_given_as_a_fragment_of_several_lines_is_placed(checker):
+    old = "function add(n): void\n{\n    total += n;\n}\n"
+    steps = [read("a.php", old), edit("a.php", "void\n{", "void\n{\n    check(n);")]
+    assert audit_events(run(*steps), checker, report="`add` calls `check` at a.php:3.").claims[0].verdict == "supported"
