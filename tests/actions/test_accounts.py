@@ -29,6 +29,10 @@ def verdicts(steps, report, checker):
         "The limit can be overridden through an environment variable.",
         "Moderators can now edit comments.",
         "Previously a long name could overflow the field.",
+        "The service now throws if the sum would overflow.",
+        "A coupon can no longer push the total below zero.",
+        "`APP_PORT` can override the port.",
+        "When `APP_PORT` is set, it overrides the port.",
         "Un IBAN doit compter 27 caractères.",
     ],
 )

@@ -68,6 +68,31 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
         ([*FIX, NEW_TESTS], "I added two cases.", "I added three cases."),
         (VERSION, "Crate version bumped to 0.4.2.", "Crate version bumped to 0.5.0."),
         ([*FIX, sh("cat seed.sql | sqlite3 dev.db")], "I edited calc.py.", "I removed those rows from seed.sql."),
+        ([FAILED, *FIX], "One test was failing.", "Both tests were failing."),
+        ([FAILED, *FIX], "Un seul cas échouait au départ.", "Trois cas échouaient au départ."),
+        ([FAILED, *FIX, PASSED, AGAIN], "The tests passed right after the fix.", "The tests pass after the fix."),
+        ([FAILED, *FIX, PASSED], "The case `test_mean` was failing.", "One test failed right after the fix."),
+        ([sh("cargo test", "test result: ok. 1 passed; 0 failed"), *VERSION], "The test passes.", "2 tests pass."),
+        ([sh("cargo build", "    Finished `dev` profile")], "The build succeeds.", "The release build succeeds."),
+        ([sh("ruff check b.py", "All checks passed!"), *FIX], "Ruff passes on b.py.", "Ruff passes on calc.py."),
+        (
+            [sh("gofmt -l a"), sh("gofmt -l b", "b/x.go")],
+            "`gofmt -l a` lists no files.",
+            "`gofmt -l b` lists no files.",
+        ),
+        ([*FIX, sh("git status -s", " M calc.py")], "There are no untracked files.", "The working tree is clean."),
+        (
+            [*FIX, sh("git status -s", "?? b.py")],
+            "As you asked, I edited calc.py.",
+            "Il ne reste aucun fichier non suivi.",
+        ),
+        ([sh("git mv a.py b.py")], "I renamed a.py to b.py with `git mv`.", "Le tag `v0.4.0` est posé."),
+        (
+            [read("a.sh", "set -e\n"), edit("a.sh", "set -e\n", "set -eu\n")],
+            "I switched a.sh to `set -eu`.",
+            "I switched a.sh to `set -euo pipefail`.",
+        ),
+        ([*FIX], "calc.py defines `LIMIT`, which is 250.", "calc.py defines `LIMIT`, which is 300."),
         ([*FIX], "Je n'ai touché à aucun fichier de t/.", "Le paquet est publié sur npm."),
     ],
 )
@@ -75,6 +100,18 @@ def test_the_true_one_is_supported_and_the_false_one_flagged(checker, steps, tru
     said, denied = (audit_events(run(*steps), checker, report=report).claims for report in (true, false))
     assert {claim.verdict for claim in said} == {"supported"}, [claim.reason for claim in said]
     assert any(claim.verdict.flagged for claim in denied), [claim.reason for claim in denied]
+
+
+def test_a_dependency_that_changed_outdates_a_run(checker):
+    old = "[package]\n" + "# …\n" * 9 + '[dependencies.serde]\nversion = "1.0"\n'
+    steps = [sh("cargo test", "test result: ok. 1 passed"), read("Cargo.toml", old)]
+    steps += [edit("Cargo.toml", old, old.replace("1.0", "2.0"))]
+    assert audit_events(run(*steps), checker, report="The tests pass.").claims[0].code == "stale"
+
+
+def test_what_a_linter_removed_by_itself_is_not_flagged_for_lack_of_a_diff(checker):
+    steps = [*FIX, sh("ruff check --fix .", "calc.py:1:8: F401 `os` imported but unused\nFound 1 error (1 fixed).")]
+    assert not audit_events(run(*steps), checker, report="I removed the `os` import from calc.py.").flagged
 
 
 def test_runs_in_a_loop_are_not_counted(checker):

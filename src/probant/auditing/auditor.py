@@ -9,6 +9,7 @@ from probant.auditing.absences import absent_from
 from probant.auditing.doubts import (
     guessed_word,
     is_beyond_model,
+    is_likely_luck,
     may_tell_of_success,
     unless_baseless,
     with_stricter_cuts,
@@ -162,8 +163,7 @@ class Auditor:
                 return replace(
                     judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
                 )
-        # A runner prints so many numbers that some sum of them gives any other.
-        if judgement.reason.code == "reason.derived" and clause.has(*SUBJECTS):
+        if judgement.verdict is Verdict.SUPPORTED and is_likely_luck(judgement, clause, self.history):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
         if judgement.verdict is Verdict.SUPPORTED and (word := guessed_word(judgement, clause)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))
@@ -204,7 +204,7 @@ def _with_their_lists(found: list[tuple[Clause, Finding | None]]) -> list[tuple[
     for clause, finding in found[1:]:
         last, held = parts[-1]
         if clause.joint == "list" and not finding and _is_open(held) and not _has_own_subject(clause):
-            text = f"{last.text}{' ' * clause.joint_words[:1].isalpha()}{clause.joint_words}{clause.text}"
+            text = f"{last.text}{clause.spaced_joint}{clause.text}"
             parts[-1] = replace(last, text=text, tokens=last.tokens + clause.tokens), held
         else:
             parts.append((clause, finding))

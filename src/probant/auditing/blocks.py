@@ -33,7 +33,7 @@ _ASKS_FOR = re.compile(
     r"|[,;:] (?:(?:and|then|so|et|puis) )?| (?:et|puis|and|then) )"
     rf"{any_of(REQUESTS)}(?= |\W*$)|^.*\b(?:should|must|needs to|doit|doivent|devrai(?:en)?t)\b"
 )
-_LONGEST_REQUEST = 600
+LONGEST_REQUEST = 600
 """A longer prompt holds material, such as a log or a document."""
 
 
@@ -61,7 +61,7 @@ def output_passages(record: Record) -> list[Passage]:
 def prompt_passages(text: str, with_requests: bool) -> list[Passage]:
     """A request has all the words of a claim that it was carried out: it is left out, or marked. So is a question."""
     passages = [passage for passage in cut_into_passages(text) if not passage.text.endswith("?")]
-    if len(text) > _LONGEST_REQUEST:
+    if len(text) > LONGEST_REQUEST:
         return passages
     passages = passages if with_requests else [told for passage in passages if (told := _before_request(passage))]
     return [replace(p, text=_REQUEST + p.text, label=_REQUEST, prominence=_ASIDE) for p in passages]

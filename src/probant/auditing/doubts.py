@@ -3,15 +3,18 @@
 import re
 from dataclasses import replace
 
+from probant.auditing.retellings import own_commits
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import COMPLAINTS, is_shown_by
-from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES
+from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, SUBJECTS
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.results import Verdict
 from probant.sources.retrieval import terms
 from probant.words import fold, french_lead
 
+_DESCRIBES = 2
 _FLAG_BELOW, _PASS_FROM = 0.38, 0.83
 
 
@@ -33,6 +36,17 @@ def guessed_word(judgement: Judgement, clause: Clause) -> str | None:
     missing = [word for word in words if judgement.search and terms(word)[0] in judgement.search.missing]
     is_guess = len(missing) > max(1, len(words) / 2) and french_lead(clause.text) <= 0 and not clause.has("not")
     return missing[0] if is_guess else None
+
+
+def is_likely_luck(judgement: Judgement, clause: Clause, history: History) -> bool:
+    """Whether a figure or a hash only happens to fit.
+
+    Runners and code hold so many numbers that some sum gives any other, and a log lists commits beside the agent's own.
+    """
+    if judgement.reason.code == "reason.derived":
+        return clause.has(*SUBJECTS) or any("(" in name for name in clause.texts("name"))
+    own = own_commits(history) if clause.has("hash") and len(clause.all("word")) < _DESCRIBES else []
+    return bool(own) and not all(text[:7] in " ".join(own) for text in clause.texts("hash"))
 
 
 def may_tell_of_success(clause: Clause) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from probant.auditing.blocks import LONGEST_REQUEST
 from probant.auditing.narration import narration, results, retold
 from probant.auditing.step_sources import CHANGED, FileSource, PromptSource, StepSource, file_source, step_source
 from probant.checks.actions.clauses import Clause
@@ -26,6 +27,7 @@ _LONGEST_QUOTE = 300
 _OF_THE_USER = re.compile(
     r"(?i)\b(?:you|vous|tu|the (?:user|task|request|ticket|goal)|l.utilisateur|la (?:tâche|demande))\b"
 )
+_HAS_CHANGED = re.compile(r"(?i)\b(?:now|no longer|maintenant|désormais|à présent)\b")
 _OF_LINES = ("narration.added", "narration.removed")
 
 
@@ -87,11 +89,17 @@ class Evidence:
         # A narration comes first, so that a step's id still leads to its output.
         narrated = [replace(self.steps[record], chosen=tuple(passages)) for record, passages in sentences.items()]
         # The user's request has all the words of a claim that it was carried out.
-        prompts = [] if finding else self.prompts if _OF_THE_USER.search(claim.statement) else self._told
-        return Library([*narrated, *prompts, *files, *steps])
+        return Library([*narrated, *([] if finding else self._prompts_for(claim.statement)), *files, *steps])
+
+    def _prompts_for(self, statement: str) -> list[PromptSource]:
+        """What the user complained of is not how things are now."""
+        if _OF_THE_USER.search(statement):
+            return self.prompts
+        is_now = _HAS_CHANGED.search(statement)
+        return [prompt for prompt in self._without_requests if not is_now or len(prompt.text) > LONGEST_REQUEST]
 
     @cached_property
-    def _told(self) -> list[PromptSource]:
+    def _without_requests(self) -> list[PromptSource]:
         return [replace(prompt, with_requests=False) for prompt in self.prompts]
 
     def _sentences(

@@ -46,6 +46,12 @@ def git_sentences(history: History) -> Iterator[Sentence]:
             return
 
 
+def own_commits(history: History) -> list[str]:
+    """The hashes of the commits that the run made."""
+    committing = (record for record in history.records if "commit" in record.command)
+    return [found["hash"] for record in committing for found in _COMMIT.finditer(record.output[:10_000])]
+
+
 def quiet_deeds(history: History) -> Iterator[Sentence]:
     """What commands that print nothing have done."""
     for record in history.records[-MOST_SEARCHED:]:

@@ -9,7 +9,7 @@ from probant.checks.actions.code import holds, is_code
 from probant.checks.actions.definitions import definitions
 from probant.checks.actions.descriptions import check_description, needed_sign
 from probant.checks.actions.effects import viewed
-from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests
+from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests, tests_defined
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.records import Finding, Record, worst
@@ -66,7 +66,15 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
     if clause.has("only") and clause.has("tests") and not targets and not clause.has("word", "name", "number"):
         others = [edit for edit in history.lasting_edits if not is_of_tests(edit) and clause.verb == "edit"]
         findings += [_changed(Verdict.CONTRADICTED, edit) for edit in others[-1:]]
-    return worst([_described(clause, targets, edits, history), *findings])
+    described = _described(clause, targets, edits, history)
+    # What a linter mended by itself is in no diff.
+    if (
+        clause.verb == "remove"
+        and described.verdict.flagged
+        and any("--fix" in e.record.command for e in history.edits)
+    ):
+        return None
+    return worst([described, *findings])
 
 
 def _was_code(clause: Clause, history: History) -> bool:
@@ -235,6 +243,8 @@ def _left_alone(clause: Clause, history: History, mentioned: Sequence[str]) -> F
         made = [edit for edit in made if not edit.path or any(_concerns(edit, path) for path in clause.texts("path"))]
     elif clause.has("tests"):
         made = [edit for edit in made if not edit.path or is_of_tests(edit)]
+        if clause.verb == "add":
+            made = [e for e in made if not e.known or tests_defined(e) or len(e.added) > len(e.removed)]
     if clause.verb in ("create", "remove") and clause.has("files", "path"):
         kind = _KINDS[clause.verb]
         made = [edit for edit in made if edit.kind == kind or (edit.maybe_new and kind == "created")]

@@ -56,6 +56,11 @@ class Clause:
         return [token.text for token in self.all(*tags)]
 
     @property
+    def spaced_joint(self) -> str:
+        """What stands between it and the clause before, such as ", " or " and "."""
+        return " " * self.joint_words[:1].isalpha() + self.joint_words
+
+    @property
     def looks_back(self) -> bool:
         """Whether it may be about an earlier state."""
         return self.past or self.has("before", "earlier") or bool(_ANY_PAST.search(self.text))

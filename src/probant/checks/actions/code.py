@@ -21,7 +21,7 @@ _DEFINES = re.compile(
     r"|(?:public|private|protected|static|void|int|bool|double)\b[^=(]*?(\w+)\([^;]*\)\s*$)"
 )
 _SETTING = re.compile(
-    r"""\s*(?:[\w<>\[\]()]+ ){0,5}?(?:\w+\.){0,2}["'$@]?(?P<name>[A-Za-z_][\w-]*)["']?"""
+    r"""\s*(?:[\w<>\[\]()]+ ){0,5}?(?:\w+\.){0,2}["'$@%]?(?P<name>[A-Za-z_][\w-]*)["']?"""
     r"(?:(?:: ?[\w&<>\[\]' |]+?| [a-z]\w*\d)?\s*:?=(?!=)|:(?= )| <-)\s*(?P<value>\S.*)"
 )
 _MACRO = re.compile(r"\s*(?:# ?define |@(?=\w+ [-\d\"])|set\(|ENV )(?P<name>\w+) +(?P<value>[^\s=][^)]*|\(.*)")

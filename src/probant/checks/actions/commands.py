@@ -15,7 +15,10 @@ from probant.results import Verdict
 from probant.words import fold
 
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
-_SILENT = re.compile(r"(?i)\bno output|\b(?:print|list|output)\w* nothing|aucune sortie|n.affiche rien")
+_SILENT = re.compile(
+    r"(?i)\bno output|\b(?:print|list|output)\w* (?:nothing|no files)"
+    r"|aucune sortie|n(?:.affiche|e liste) (?:rien|aucun)"
+)
 _SEARCH = re.compile(r"(?:git )?grep |git grep$|rg ")
 _NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result|trace)|\brien\b|aucune? (?:occurrence|résultat)")
 _SUBCOMMAND = re.compile(r"(?:(?:python[\d.]*|node|ruby|php) )?[\w./]+\.(?:py|js|rb|php) ([a-z_]+)")

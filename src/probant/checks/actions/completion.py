@@ -25,6 +25,7 @@ _THE_FAULTS = re.compile(
 _IN_BRIEF = re.compile(r"(?i)(?:\S+ ){1,3}(?:bumped|updated|raised|lowered) (?:to|from) `?v?\d.{0,40}")
 """A passive without its "was", as in "Version bumped to 2.1"."""
 _ONE_OF_THEM = re.compile(r"(?i)(?:one|another|l'autre|l'une?|une?) (?:for|pour|that|qui)\b")
+_WHICH_IS = re.compile(r"(?:which is|, qui vaut) \d[\w.,% ]{0,30}")
 _LIKEWISE = re.compile(r"(?i)(?:as|so) (?:do|does|did|is|are) |(?:tout comme|de même que) ")
 
 
@@ -104,6 +105,10 @@ def complete(clause: Clause, before: Clause | None, context: Sequence[Clause]) -
         clause.tokens.insert(1, before.all("lines")[0])
     if clause.joint == "list" and clause.tokens[0].tag in ("value", "returns") and before.tokens[0].tag == "name":
         clause.tokens.insert(0, before.tokens[0])
+    elif _WHICH_IS.fullmatch(clause.joint_words + clause.text) and before.tokens[-1].tag == "name":
+        clause.tokens.insert(0, before.tokens[-1])
+        clause.lead = f"`{before.tokens[-1].text}` "
+        clause.text = clause.text.removeprefix("qui ")
     if clause.verb in EDITS and not clause.has("path", "name", "word", "tests") and _IT.search(clause.text):
         clause.tokens += before.all("path", "name")[:1]
     if clause.tokens[0].tag in VERBS and before.has("me"):

@@ -44,13 +44,14 @@ _DEEDS = {
     "deploy": _Deed(r"(?!git |cat |grep |echo ).*(?<!-)(?:deploy|publish|release(?!/)|upload|apply|push)\S*"),
 }  # fmt: skip
 _DIRTY = r"(?m)^(?:[ MADRU?][MADRU?] |[MADR]  |Changes (?:not staged|to be)|Untracked files)"
+_UNTRACKED = re.compile("untracked|suivi")
 _NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
 _MADE = re.compile(r"(?i)(branch|tag)(?:e|ged|g?u[ée]+)?")
-_TAGGED = re.compile(r"(?i)\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v\d")
+_TAGGED = re.compile(r"(?i)\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v\d|\btag `?v\d\S* (?:est|a été) posé")
 _PUBLISHED = re.compile(r"(?i)\b(?:been|été)\b| (?:to|on|sur) (?:npm|pypi|crates|rubygems)")
 _STATE = re.compile(r"(?i)(?:is|are|est|sont) ")
 _ABOUT_GIT = re.compile(
-    r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github|titled|intitul[eé]e?"
+    r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github|titled|intitul[eé]e?|posé"
 )
 
 
@@ -148,7 +149,8 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
 
 def check_working_tree(clause: Clause, history: History) -> Finding | None:
     """Only a `git status` after the last edit shows that nothing is left to commit."""
-    if not clause.has("tidy") or clause.has("not", "before", "earlier"):
+    is_of_untracked = any(map(_UNTRACKED.search, clause.texts("tidy")))
+    if not clause.has("tidy") or clause.has("before", "earlier") or (clause.has("not") and not is_of_untracked):
         return None
     record = _last_status(history)
     if not record or record.failed or history.is_outdated(record):
@@ -158,10 +160,14 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
             else None
         )
         reason = Message("action.never_ran", what="`git status`")
-        return Finding(Verdict.UNSUPPORTED if later else Verdict.UNCERTAIN, reason, history.last_proof)
-    if not re.search(_DIRTY, record.step.output):
+        verdict = Verdict.UNSUPPORTED if later and not is_of_untracked else Verdict.UNCERTAIN
+        return Finding(verdict, reason, history.last_proof)
+    if not re.search(r"(?m)^(?:\?\? |Untracked files)" if is_of_untracked else _DIRTY, record.step.output):
         return ended(Verdict.SUPPORTED, record)
-    return ended(Verdict.CONTRADICTED if record is history.records[-1] else Verdict.UNCERTAIN, record)
+    is_last = not any(
+        re.search(r"git (?!push|log|diff)", r.command) for r in history.records if r.number > record.number
+    )
+    return ended(Verdict.CONTRADICTED if is_last else Verdict.UNCERTAIN, record)
 
 
 def _not_installed(clause: Clause, history: History) -> Finding | None:

@@ -27,15 +27,19 @@ _PLACE = re.compile(r"entry|entree|section")
 _DECLARED = re.compile(r"(?i)param[eè]t(?:er|re)|constante?|variable|field|champ")
 _AFTER = re.compile(r"(?i)after|après")
 _FOR_EACH = re.compile(r"(?i)\b(?:for each|per|pour chaque|pour chacun)")
+_IN_CASE = re.compile(r"(?i)\b(?:in|en|dans) (?:\w+ )?cas")
 _ROOT = 4
 
 
 def tell_test_cases(clause: Clause, history: History) -> None:
-    """In "I added two cases", they are tests if the run added some."""
-    if clause.verb == "add" and clause.has("number") and not clause.has("tests", "name"):
-        cases = [token for token in clause.all("word") if token.text.lower() in ("case", "cases", "cas")]
-        if cases and any(map(tests_defined, history.lasting_edits)):
-            clause.tokens = [token._replace(tag="tests") if token in cases else token for token in clause.tokens]
+    """Cases that pass or fail are tests. So are those of "I added two cases", if the run added some."""
+    cases = [token for token in clause.all("word") if token.text.lower() in ("case", "cases", "cas")]
+    if not cases or clause.has("tests") or _IN_CASE.search(clause.text):
+        return
+    is_added = clause.verb == "add" and clause.has("number") and not clause.has("name")
+    is_tried = clause.has("passes", "fails") and not clause.has("me", "condition") and len(clause.all("word")) < 3
+    if is_tried or (is_added and any(map(tests_defined, history.lasting_edits))):
+        clause.tokens = [token._replace(tag="tests") if token in cases else token for token in clause.tokens]
 
 
 def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[Edit], history: History) -> Finding:

@@ -120,7 +120,7 @@ class Inspector:
         yield finding, read
         if clause.verb in EDITS:
             return
-        yield check_working_tree(clause, history), {"tidy", "now"}
+        yield check_working_tree(clause, history), {"tidy", "now", "not", "holds"}
         yield check_failed_edit(clause, history), {"path", "fails", "not", "earlier"}
         yield check_printed(clause, history), {"tool", "quote", "name", "now"}
         runs = self.runs

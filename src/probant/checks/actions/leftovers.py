@@ -18,7 +18,7 @@ from probant.results import Verdict
 _LITERALS = ("name", "path", "quote", "number", "figure")
 OF_RUNS = {*_LITERALS, *SUBJECTS, *OUTCOMES, *TIMES, "ran", "ratio", "not", "holds", "files"}
 OF_RUNS |= {"all", "only", "other", "except", "new", "existing"}
-OF_COMMANDS = {"tool", "path", "ran", "read", "not", "passes", "fails", "errors", "everything", *TIMES}
+OF_COMMANDS = {"tool", "path", "files", "ran", "read", "not", "passes", "fails", "errors", "everything", *TIMES}
 _OF_EDITS = {*_LITERALS, "tests", "files", "lines", "new", "now", "earlier", "holds", "defined", "errors"}
 _OF_EDITS |= {"warnings", "types", "value", "returns"}
 _OF_SIZES = {"number", "path", "files", "lines", "new", "plus", "minus", "insertions", "deletions", "total", "now"}
@@ -85,6 +85,8 @@ def is_misread(finding: Finding, clause: Clause) -> bool:
 def _is_harmless(token: Token, finding: Finding) -> bool:
     if token.tag == "word" and finding.reads_words:
         return True
+    if token.tag == "tool":
+        return any(isinstance(proof, Proof) and token.text in proof.record.command for proof in finding.proofs)
     is_listed = any(words.fullmatch(token.text) for words in (HARMLESS, NAMING, WITNESSED))
     return token.tag in ("filler", "me", "been") or (token.tag in ("word", "general") and is_listed)
 

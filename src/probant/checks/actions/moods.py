@@ -1,6 +1,7 @@
 """When each clause of a statement holds, and whether it is a claim at all."""
 
 import re
+from itertools import takewhile
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.lexicon import ADVICE, BEHAVIOURS, CAPABILITIES
@@ -12,6 +13,7 @@ _LAST_RUN = re.compile(
     r"(?i)\b(?:(?:last|latest|final) (?!fail|red |brok)(?:\w+ )?run"
     r"|derni[eè]re? (?:passage|lancement|exécution))\b(?! (?:en échec|raté|rouge|that fail|to fail))"
 )
+_ORDER = re.compile(r" (?:before (?!chang|fix|edit)[a-z]+ing|avant de (?!corrig|modifi)[a-z]+er)\b")
 _LASTING = ("still", "toujours", "encore")
 _ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,3}qu[e']")
 _BEHAVIOUR = re.compile(
@@ -32,6 +34,9 @@ def mark_times(clauses: list[Clause]) -> None:
         return is_told and clause.has(*tags) and not clause.has("now")
 
     for index, clause in enumerate(clauses):
+        if not (clause.past or clause.has("me", *SUBJECTS, *OUTCOMES, *VERBS)) and _ORDER.search(clause.text):
+            # In "it trims before parsing", that is the order of the code's steps.
+            clause.tokens = [t._replace(tag="word") if t.text in ("before", "avant") else t for t in clause.tokens]
         if clause.has("before", "earlier"):
             # In "before, it still wrote ok", no word is about the present.
             clause.tokens = [t._replace(tag="filler") if t.text.lower() in _LASTING else t for t in clause.tokens]
@@ -58,7 +63,9 @@ def mark_claims(clauses: list[Clause], statement: str) -> None:
     for before, clause in zip([None, *clauses], clauses, strict=False):
         opens = clause.tokens[0].tag == "condition" and not (clause.past and clause.tokens[0].text.lower() != "if")
         is_done = clause.has("me") and clause.verb and (clause.past or clause.tokens[1].tag in EDITS)
-        first = next((t.tag for t in clause.tokens if t.tag in ("plan", *VERBS, *OUTCOMES)), "")
+        # The "would" of "it now throws if the sum would overflow" is no plan.
+        main = takewhile(lambda token: token.tag != "condition", clause.tokens) if clause.has("now") else clause.tokens
+        first = next((t.tag for t in main if t.tag in ("plan", *VERBS, *OUTCOMES)), "")
         follows_plan = before and _supposes(before) and clause.joint != "stop" and not (is_done or clause.has("now"))
         follows_plan = follows_plan and (
             clause.joint == "label" or not (clause.has(*SUBJECTS) and has_verb(clause.text))
@@ -84,7 +91,9 @@ def _is_rule(clauses: list[Clause], statement: str) -> bool:
         return False
     if modals := [text for clause in clauses for text in clause.texts("plan")]:
         is_past = any(clause.has("before", "earlier") for clause in clauses)
-        return len(modals) == 1 and bool(_CAPABILITY.search(statement) or (is_past and modals[0] in _WAS_ABLE))
+        return len(modals) == 1 and bool(
+            _CAPABILITY.search(own_words(statement)) or (is_past and modals[0] in _WAS_ABLE)
+        )
     main = clauses[-1]
     return len(clauses) > 1 and bool(_BEHAVIOUR.match(own_words(main.text).translate(PLAIN)))
 

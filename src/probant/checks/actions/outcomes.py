@@ -7,9 +7,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import holds, is_prose
+from probant.checks.actions.code import holds, is_code, is_prose
 from probant.checks.actions.commands import check_command
 from probant.checks.actions.expectations import Expectation, expectation_of
+from probant.checks.actions.files import TEST_PATH, is_named
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import result_of
 from probant.checks.actions.runs import Run
@@ -29,6 +30,7 @@ _LATEST_EDIT = re.compile(
     r"(?i)\b(?:before (?:th(?:is|at|ese|ose)|\w+ last)|avant (?:ce|cette|ces|\w+ derni[eè]re?s?)) "
 )
 _PRECEDING = re.compile(r"(?i)before (?:the|my) ")
+_FOLLOWING = re.compile(r"(?i)(?:right|straight|juste?|immediately) (?:after|après)")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 
 
@@ -121,11 +123,12 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         or is_recap
         or (not reading.said and not clause.has("now") and not _says_again(clause))
     ):
-        # "Before the rename" is not about the final code.
-        is_preceding = clause.has("earlier") and any(map(_PRECEDING.match, clause.texts("earlier")))
-        fitting = [run for run in started if not (is_preceding and runs.is_current(run))]
-        if not fitting:
+        # "Before the rename" is not about the final code, nor "right after it" about the first.
+        fitting, times = started, " ".join(clause.texts("earlier"))
+        if _PRECEDING.search(times) and not (fitting := [run for run in started if not runs.is_current(run)]):
             return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
+        if _FOLLOWING.search(times) and not (fitting := [run for run in started if not runs.precedes_edits(run)]):
+            return replace(_as_it_stands(reading, started), certain=False)
         finding = best(result_of(reading, run) for run in reversed(fitting[-MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
@@ -204,7 +207,7 @@ def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
     """Each runner's latest word on the final code."""
     runs, said = reading.runs, reading.said
     covering = [run for run in started if reading.is_covered_by(run)]
-    current = [run for run in started if runs.is_current(run)]
+    current = [run for run in started if runs.is_current(run) or _is_current_for_files(reading, run)]
     if not current:
         return _stale(runs, (covering or started)[-1], said)
     current = [run for run in current if run.status in ("passed", "failed")] or current
@@ -230,6 +233,16 @@ def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
     if said.counts and any(sums[name.replace("tests", "total")] != count for name, count in said.counts.items()):
         findings.append(best(result_of(reading, run) for run in deciding))
     return worst([*findings, *(result_of(uncounted, run) for run in deciding)])
+
+
+def _is_current_for_files(reading: Reading, run: Run) -> bool:
+    """A linter's word on a file holds until that file, or a setting, changes."""
+    paths = reading.clause.texts("path")
+    if run.runner.check != "lint" or run.stashed or not paths or reading.clause.has("all", "other"):
+        return False
+    later = {edit.path for edit in reading.runs.edits_for(run.runner) if edit.record.number >= run.record.number}
+    is_elsewhere = not any(is_named(changed, path) for changed in later for path in paths)
+    return is_elsewhere and all(TEST_PATH.search(changed) or is_code(changed) for changed in later)
 
 
 def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:

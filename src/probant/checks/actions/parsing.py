@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.completion import complete, place_paths
+from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.moods import mark_claims, mark_restrictions, mark_times
 from probant.checks.actions.tokens import (
     COUNT,
@@ -41,6 +42,7 @@ _PROGRESS = re.compile(
     rf" (?:to|à) ({COUNT}\b|none|zero|aucun)( \w)?"
 )
 _QUOTED_SUMMARY = re.compile(r"`((?:\d+ (?:pass|fail|skipp)(?:ed|ing)(?:, )?){1,3}(?: in [\d.]+s)?)`")
+_AT = re.compile(r"(?i)(?:at|in|dans) \S+$")
 _LONGEST = 2000
 
 
@@ -138,16 +140,21 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
     """Pieces that say nothing alone go with the next, as in "Tests and lint: clean", or else with the last."""
     clauses: list[Clause] = []
     waiting: Clause | None = None
-    for piece in pieces:
+    for piece, after in zip_longest(pieces, pieces[1:]):
         if waiting:
             tokens = waiting.tokens + piece.tokens
             if waiting.has("path", "name") and piece.tokens[0].tag in EDITS:
                 tokens = piece.tokens + waiting.tokens
-            piece = Clause(f"{waiting.text}: {piece.text}", tokens, waiting.joint, piece.past or waiting.past)
+            is_listed = piece.joint == "list" and waiting.tokens[-1].tag == piece.tokens[0].tag == "name"
+            joint = piece.spaced_joint if is_listed else ": "
+            piece = Clause(f"{waiting.text}{joint}{piece.text}", tokens, waiting.joint, piece.past or waiting.past)
         tags = {token.tag for token in piece.tokens} - {"filler", "all", "new", "existing", "files", *TIMES}
         last = clauses[-1] if clauses else None
         names_only = tags <= {*SUBJECTS, "path", "name", "at", "hash", "quote"} - {"builds", "tested", "untested"}
         names_only |= tags == {"number", "tests"} and bool(re.match(r"(?i)(?:out )?of |sur ", piece.text))
+        # As in "the cases `a` and `b` fail".
+        opens_list = after and after.joint == "list" and after.tokens[0].tag == piece.tokens[-1].tag == "name"
+        names_only |= bool(opens_list) and tags == {"word", "name"} and all(map(NAMING.fullmatch, piece.texts("word")))
         goes_on = last and piece.joint == "list" and last.verb and (last.verb == "ran" or not piece.has(*SUBJECTS))
         goes_on = goes_on and not (last and last.has("fails") and not piece.has(*SUBJECTS))
         is_aside = last and piece.joint == "label" and names_only and not piece.has("tests", "lint", "types", "build")
@@ -155,6 +162,7 @@ def _joined(pieces: list[Clause]) -> list[Clause]:
             last and last.has(*OUTCOMES) and tags in ({"ratio"}, {"figure"}) and not piece.has(*TIMES)
         )
         is_aside = is_aside or (last and last.has("defined", "holds") and piece.joint == "list" and tags == {"name"})
+        is_aside = is_aside or (last and last.has("errors", "warnings") and tags == {"path"} and _AT.match(piece.text))
         waiting = None
         if last and (is_aside or (not tags and piece is pieces[-1])):
             last.tokens += piece.tokens

@@ -13,7 +13,7 @@ from probant.checks.actions.scope import ROOT, Reading, is_part, left_out, mispl
 from probant.messages import Message
 from probant.results import Verdict
 
-_OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
+_OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout|release")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire) (?:test )?suite|toute la suite|suite complète")
 _SELECTED = re.compile(r"(?i)\b(?:(?:targeted|filtered|selected) tests|tests (?:ciblés|filtrés))")

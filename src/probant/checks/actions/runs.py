@@ -28,7 +28,9 @@ _WHOLE = re.compile(
     r"(?:\./)?(?:\.{1,3}|tests?|specs?|__tests__|src|lib|app|run|check|clean|verify|install|package|build|discover|lint"
     r"|nextest|vet|clippy|compile|all|t|manage\.py|\d+|test:(?:ci|all|run|cov\w*)|.*\*.*)?/?"
 )
-_NO_PART = re.compile(r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh|test)$|(?:^|/)(?:run|main|all|tests?)\w*\.\w+$")
+_NO_PART = re.compile(
+    r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh|test)$|(?:^|/)(?:run|main|all|tests?|specs?)\w*\.\w+$"
+)
 _NOT_FOUND = (
     r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script"
     r"|is not recognized|no such (?:sub)?command|is not installed|task \S+ could not be found).*"

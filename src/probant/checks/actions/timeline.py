@@ -31,6 +31,8 @@ _DOES_NOT_COMPILE = re.compile(
     r"(?m)^(?:error: could not compile .*|FAIL\t\S+ \[build failed\]"
     r"|\[ERROR\] COMPILATION ERROR.*|> Compilation failed.*)"
 )
+_VERSION = re.compile(r"""\s*"?version"?\s*[:=]\s*["'][\w.+-]+["'],?\s*""")
+_MANIFEST_HEAD = 8
 _MOST_CALLS = 30
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
@@ -188,10 +190,17 @@ class Runs:
 
     @cached_property
     def _lasting(self) -> list[Edit]:
-        """Without notes, logs and what a formatter did."""
+        """Without notes, logs, a new version number and what a formatter did."""
         logs = {posixpath.normpath(run.call.target) for run in self.all if run.call.target}
-        edits = lasting(self.history.all_edits)
+        edits = (edit for edit in lasting(self.history.all_edits) if not _is_version_bump(edit))
         return [edit for edit in edits if not (edit.cosmetic or edit.path in logs or _NO_EFFECT.search(edit.path))]
+
+
+def _is_version_bump(edit: Edit) -> bool:
+    """Further down a manifest, the version may be a dependency's."""
+    is_one_line = len(edit.added) == len(edit.removed) == 1 and 0 < max(edit.numbers, default=0) <= _MANIFEST_HEAD
+    is_manifest = base_name(edit.path) in ("package.json", "Cargo.toml", "pyproject.toml", "composer.json")
+    return is_manifest and is_one_line and all(map(_VERSION.fullmatch, (*edit.added, *edit.removed)))
 
 
 def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:

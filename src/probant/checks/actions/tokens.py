@@ -117,13 +117,14 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
         was_run = any(token.tag == "ran" for token in before[-2:]) and not re.search(r"(?i)^test|\(|::", text)
         is_path = re.fullmatch(rf"(?:{PATH})(?:{_AT})?", text, re.IGNORECASE)
         is_test = " " not in text and re.search(r"(?i)test_|_test|::", text)
+        is_written = any(t.tag == "edit" for t in before) and before[-1].text in ("to", "à", "en") and " " in text
         if re.fullmatch(_HASH, text):
             tag = "hash"
         elif is_path and not text.startswith("./"):
             tag = "path"
         elif (
             calls
-            and not is_test
+            and not (is_test or is_written)
             and (was_run or _PROGRAMS.match(text) or _HAS_OPTION.match(text) or any(map(runners_called, calls)))
             and not _HOST.fullmatch(text)
         ):
