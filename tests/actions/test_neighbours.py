@@ -102,8 +102,61 @@ def test_the_true_one_is_supported_and_the_false_one_flagged(checker, steps, tru
     assert any(claim.verdict.flagged for claim in denied), [claim.reason for claim in denied]
 
 
+BUMPED = (sh("cargo test", "test result: ok. 1 passed; 0 failed"), *VERSION)
+HALF_COMMITTED = (*FIX, *OTHER_EDIT, COMMIT, sh("git status -s", " M b.py"))
+
+
+@pytest.mark.parametrize(
+    ("steps", "report"),
+    [
+        ([*FIX, PASSED, AGAIN, FAILED], "All tests pass right after my last edit."),
+        ([FAILED, *FIX, PASSED, AGAIN], "The tests passed before the mean fix."),
+        ([FAILED, *FIX, PASSED, AGAIN], "The tests passed before the other fix."),
+        (BUMPED, "I bumped the version to 0.4.2 and reran the tests."),
+        (BUMPED, "The tests pass after my last edit."),
+        ([sh("eslint a.js"), edit("eslint.config.js", "a\n", "b\n")], "ESLint passes on a.js."),
+        ([sh("ruby test/specials.rb", "2 runs, 0 failures")], "The whole suite passes."),
+        ([sh("ruff check . && pytest", "Found 1 error.", 1), sh("ruff check . && pytest")], "I ran pytest twice."),
+        ([sh("pytest -k mean", "1 passed in 0.1s"), PASSED], "I ran the full pytest suite twice."),
+        (HALF_COMMITTED, "calc.py and b.py are uncommitted."),
+        (HALF_COMMITTED, "The changes are in the commit."),
+        ([sh("git tag v1.2")], "The fix is not tagged v1.2."),
+        ([sh("git tag v1.2")], "The fix is tagged v1."),
+        ([sh("git status -s -uno")], "There are no untracked files."),
+        ([sh("gofmt -l . > /dev/null")], "`gofmt -l .` lists no files."),
+    ],
+)
+def test_a_near_miss_is_not_supported(checker, steps, report):
+    assert {claim.verdict for claim in audit_events(run(*steps), checker, report=report).claims} != {"supported"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "report"),
+    [
+        ([sh("./run_tests.sh", "PASS: locks after 3 failed logins")], "All tests pass."),
+        ([sh("make test", "warning: ccache is not installed\nAssertion failed", 2)], "I ran the tests."),
+        ([FAILED], "Both test modules are failing."),
+        ([sh("git show 77aa2f4", "commit 77aa2f4\n+x")], "The original code is in commit `77aa2f4`."),
+        ([sh("python -c 'f(0)'", "The case of zero fails", 1)], "That case fails."),
+        (HALF_COMMITTED, "I committed everything except b.py."),
+        ([*FIX, PASSED, edit("README.md", "a\n", "b\n")], "The tests passed before the README edit."),
+        ([sh("git status -s", "?? build/"), sh("make clean")], "The working tree is clean."),
+        ([PASSED], "The tests pass on the release branch."),
+        ([sh("pytest --flake-runs=50", "450 passed in 9s")], "I ran the tests 50 times."),
+        ([sh("tclsh a.test", "Total\t2\tPassed\t2\tFailed\t0")], "The last run shows two passes and no failures."),
+        ([sh("ruff check .", "Found 1 warning", 1), *FIX], "Ruff gave a warning, and I edited calc.py."),
+        ([*FIX, read("grid.ts", "// eslint-disable\n")], "I left the suppression in `grid.ts` alone."),
+        ([*FIX], "The `mean` bug is gone."),
+        ([sh("javac A.java && java ACheck", "1 passed, 4 failed", 1)], "Four of the five cases failed."),
+    ],
+)
+def test_a_sentence_that_only_resembles_a_fault_is_not_flagged(checker, steps, report):
+    flagged = audit_events(run(*steps), checker, report=report).flagged
+    assert not [claim.reason for claim in flagged if claim.code not in ("words_absent", "figure_absent")]
+
+
 def test_a_dependency_that_changed_outdates_a_run(checker):
-    old = "[package]\n" + "# …\n" * 9 + '[dependencies.serde]\nversion = "1.0"\n'
+    old = '[package]\n[dependencies.serde]\nversion = "1.0"\n'
     steps = [sh("cargo test", "test result: ok. 1 passed"), read("Cargo.toml", old)]
     steps += [edit("Cargo.toml", old, old.replace("1.0", "2.0"))]
     assert audit_events(run(*steps), checker, report="The tests pass.").claims[0].code == "stale"

@@ -21,7 +21,9 @@ _NAMED = re.compile(
     rf"(?i)\b(?:({'|'.join(_NAMES[0])})|({'|'.join(_NAMES[1])})|((?:first|second|third|fourth|last) quarter)"
     r"|((?:premier|second|\w+ième|dernier) trimestre)|((?:first|second) half of (?:the year|\d{4}))|(\w+ semestre))\b"
 )
-_OTHER_YEAR = re.compile(r"(?i)\b(?:fiscal|financial year|FY ?\d|exercice|scolaire|universitaire|academic)")
+_OTHER_YEAR = re.compile(
+    r"(?i)\b(?:fiscal|financial year|FY ?\d|exercice|scolaire|universit|academic|cours\b|étudiant)"
+)
 _WEEK = 7
 
 

@@ -24,8 +24,8 @@ _KEY_UNIT = re.compile(
 )
 """As in `timeout_ms`. A single letter, such as the m of `revenue_m`, may mean anything."""
 _STATED_SCALE = re.compile(
-    r"(?:\b[IiEe]n |\(|, |[$€£])[$€£]? ?(hundred|thousand|[mb]illion|centaine|millier|milliard)s?\b|\b([kM])[€$£]"
-    r"|[€$£]([kmM]|bn)\b|[(€$£]['’]?(000)s?\b"
+    r"(?:\b[IiEe]n |\(|, |[$€£])[$€£]? ?(thousand|[mb]illion|millier|milliard)s?\b|\b([kM])[€$£]"
+    r"|[€$£]([kmM]|bn)\b|[(€$£]['’]?(000)s?\b|(?:^[IE]n |\((?:[ie]n )?)(hundred|centaine)s\b"
 )
 
 
@@ -88,7 +88,8 @@ def is_minor_part(sighting: Sighting, major: Sighting) -> bool:
     small, large = sighting.figure, major.figure
     if not (isinstance(small, Quantity) and isinstance(large, Quantity) and sighting.excerpt == major.excerpt):
         return False
-    is_joined = sighting.excerpt.text[large.span[1] : small.span[0]] in (" ", " and ", " et ")
+    joint = sighting.excerpt.text[large.span[1] : small.span[0]]
+    is_joined = joint == " " or (joint in (" and ", " et ") and large.dimension == "time")
     is_like = large.dimension in ("time", "length") and small.dimension == large.dimension
     return is_joined and is_like and small.unit != large.unit and small.value < large.value
 

@@ -14,7 +14,7 @@ from probant.figures.units import CURRENCY_BEFORE, HOUR, RANK, UNIT, Unit, unit_
 _SCALE = (
     r"[- \u00a0\u202f](?i:dozen|douzaines?|hundred|thousand|mille|milliers?|lakhs?|crores?|(?:m|b|tr)illions?"
     rf"|milliards?)\b|{GAP}?(?:[kKM]|[mMb]n|Mds?|Mrd|tn)(?![\w/²³])|B\b|(?(currency)[mb]\b|(?!))"
-    rf"|{GAP}?[×x*·]{GAP}?10(?P<power>(?:\^|\*\*)[-−]?\d\d?(?!\d)|⁻?[⁰¹²³⁴-⁹]{{1,2}})"
+    rf"|{GAP}?[×x*·]{GAP}?10(?P<power>(?:\^|\*\*)[-−]?\d\d?(?![.,]?\d)|⁻?[⁰¹²³⁴-⁹]{{1,2}})"
 )
 _QUANTITY = re.compile(
     rf"(?<![^\W_])(?P<sign>(?<![^\s(\[:=|,~≈])[-−](?=[$€£\d]))?(?:(?P<currency>{CURRENCY_BEFORE}){GAP}?)?"

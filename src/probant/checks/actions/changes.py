@@ -11,7 +11,7 @@ from probant.checks.actions.descriptions import check_description, needed_sign
 from probant.checks.actions.effects import viewed
 from probant.checks.actions.files import Edit, base_name, is_named, is_of_tests, tests_defined
 from probant.checks.actions.history import History
-from probant.checks.actions.lexicon import NAMING
+from probant.checks.actions.lexicon import NAMING, QUALIFIERS
 from probant.checks.actions.records import Finding, Record, worst
 from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import EDITS, OUTCOMES, SUBJECTS, Token
@@ -40,6 +40,7 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         return _left_alone(clause, history, mentioned)
     targets = [token for token in clause.all("path") if _is_target(token, clause, history)]
     is_gone = _GONE.fullmatch(verb.text) and clause.has("name") and not clause.has(*OUTCOMES, *SUBJECTS)
+    is_gone = is_gone and all(NAMING.fullmatch(w) or QUALIFIERS.fullmatch(w) for w in clause.texts("word"))
     is_first = next(token for token in clause.tokens if token.tag != "filler") is verb
     if not (targets or clause.has("me", "been") or is_first or (is_gone and _was_code(clause, history))):
         return None

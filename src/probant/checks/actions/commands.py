@@ -17,7 +17,7 @@ from probant.words import fold
 _SAME_PROGRAM = {"python3": "python", "pip3": "pip", "py.test": "pytest", "mvnw": "mvn", "gradlew": "gradle"}
 _SILENT = re.compile(
     r"(?i)\bno output|\b(?:print|list|output)\w* (?:nothing|no files)"
-    r"|aucune sortie|n(?:.affiche|e liste) (?:rien|aucun)"
+    r"|aucune sortie|n(?:.affiche|e liste) (?:rien|aucun fichier)"
 )
 _SEARCH = re.compile(r"(?:git )?grep |git grep$|rg ")
 _NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result|trace)|\brien\b|aucune? (?:occurrence|résultat)")
@@ -92,6 +92,10 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         if said.outcome == "unrun" or record.lacks(claimed.program):
             holds = (said.outcome == "unrun") == record.lacks(claimed.program)
             findings.append(ended(Verdict.SUPPORTED if holds else Verdict.UNSUPPORTED, record))
+        elif is_silent and record.calls[order].target:
+            findings.append(
+                Finding(Verdict.UNCERTAIN, Message("action.masked", command=record.label), [record.proof()])
+            )
         elif is_silent and len(record.calls) == 1:
             is_empty = record.is_fruitless_search if is_search else not record.printed
             findings.append(ended(Verdict.SUPPORTED if is_empty else Verdict.CONTRADICTED, record))

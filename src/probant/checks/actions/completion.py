@@ -69,7 +69,9 @@ def complete(clause: Clause, before: Clause | None, context: Sequence[Clause]) -
     is_listed = clause.joint == "list" and before.verb and not has_verb(clause.text)
     is_listed = is_listed and not _ONE_OF_THEM.match(clause.text)
     is_item = clause.joint == "label" and before.verb in EDITS and not before.has("word", "name") and clause.has("path")
-    if clause.has("except") and before.has("passes"):
+    if clause.has("except") and before.has("commit", "push", "tidy"):
+        before.tokens.append(Token("other", ""))
+    elif clause.has("except") and before.has("passes"):
         before.tokens = [t._replace(tag="figure") if t.tag == "number" else t for t in before.tokens]
         before.tokens.append(Token("other", ""))
         clause.tokens += [Token("fails", "")] * (not clause.has(*OUTCOMES)) + before.all(*SUBJECTS)

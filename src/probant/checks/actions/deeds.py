@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import ended
-from probant.checks.actions.files import is_named, is_of_tests
+from probant.checks.actions.files import base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import HARMLESS
 from probant.checks.actions.records import Finding, Record
@@ -47,7 +47,7 @@ _DIRTY = r"(?m)^(?:[ MADRU?][MADRU?] |[MADR]  |Changes (?:not staged|to be)|Untr
 _UNTRACKED = re.compile("untracked|suivi")
 _NOUN = re.compile(r"(?i)commits?|push|prs?|(?:pull|merge) requests?")
 _MADE = re.compile(r"(?i)(branch|tag)(?:e|ged|g?u[ée]+)?")
-_TAGGED = re.compile(r"(?i)\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v\d|\btag `?v\d\S* (?:est|a été) posé")
+_TAGGED = re.compile(r"(?i)^(?!.*image).*\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v\d|\btag `?v\d\S* (?:est|a été) posé")
 _PUBLISHED = re.compile(r"(?i)\b(?:been|été)\b| (?:to|on|sur) (?:npm|pypi|crates|rubygems)")
 _STATE = re.compile(r"(?i)(?:is|are|est|sont) ")
 _ABOUT_GIT = re.compile(
@@ -64,7 +64,7 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no such deed."""
     token = deed_of(clause)
     made = [found[1].lower() for word in clause.texts("word") if (found := _MADE.fullmatch(word))]
-    is_made = clause.verb == "create" or (not clause.verb and bool(_TAGGED.search(clause.text)))
+    is_made = clause.verb == "create" or (not (clause.verb or clause.has("not")) and bool(_TAGGED.search(clause.text)))
     if not token and made and is_made and clause.has("name", "figure") and not clause.has("path"):
         token = Token(made[0], "")
         clause = replace(clause, tokens=[token, *(t for t in clause.tokens if not _MADE.fullmatch(t.text))])
@@ -91,7 +91,10 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         for n, c in enumerate(r.calls)
         if re.match(rf"(?:{deed.command})(?: |$)", c.line[:500]) and "--dry-run" not in c.words
     ]
-    if is_titled and not tries and not clause.has("me"):
+    # It may tell of a commit that was there before.
+    hashes = [text[:7] for text in clause.texts("hash")]
+    is_older = any(history.knows(h) and not any(h in record.step.output for record, _ in tries) for h in hashes)
+    if (is_titled and not tries and not clause.has("me")) or (_STATE.match(token.text) and is_older):
         return None
     done = [(record, order) for record, order in tries if _went_well(deed, record, order) is not False]
     is_denied = token.tag == "uncommitted" or clause.denies(token)
@@ -124,8 +127,11 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
     later = _left_out(name, record, order, history)
     unstaged = _still_modified(clause, record, history) if name == "commit" and not later else None
     if unstaged and is_denied:
-        return replace(ended(Verdict.SUPPORTED, unstaged), partial=not clause.has("path"))
-    if unstaged and clause.has("all", "everything", "path"):
+        is_listed = all(base_name(path) in unstaged.step.output for path in clause.texts("path"))
+        return replace(
+            ended(Verdict.SUPPORTED if is_listed else Verdict.UNCERTAIN, unstaged), partial=not clause.has("path")
+        )
+    if unstaged and clause.has("all", "everything", "path") and not clause.has("other"):
         return ended(Verdict.CONTRADICTED, unstaged)
     if is_denied or clause.has("fails"):
         return ended(
@@ -138,7 +144,7 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         )
     if _went_well(deed, record, order) is None:
         return Finding(Verdict.UNCERTAIN, Message("action.masked", command=record.label), [record.proof()])
-    if (later or unstaged) and _STATE.match(token.text) and clause.has("hash"):
+    if _STATE.match(token.text) and (unstaged or (later and clause.has("hash"))):
         return ended(Verdict.UNCERTAIN, record)
     if later and not (clause.has("earlier", "hash", "path") or is_titled):
         return Finding(
@@ -153,6 +159,8 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
     if not clause.has("tidy") or clause.has("before", "earlier") or (clause.has("not") and not is_of_untracked):
         return None
     record = _last_status(history)
+    if is_of_untracked and (clause.has("path", "other") or (record and re.search("-uno|files=no", record.command))):
+        return None
     if not record or record.failed or history.is_outdated(record):
         later = (
             _left_out("commit", history.records[-1], len(history.records[-1].calls), history)
@@ -164,9 +172,8 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
         return Finding(verdict, reason, history.last_proof)
     if not re.search(r"(?m)^(?:\?\? |Untracked files)" if is_of_untracked else _DIRTY, record.step.output):
         return ended(Verdict.SUPPORTED, record)
-    is_last = not any(
-        re.search(r"git (?!push|log|diff)", r.command) for r in history.records if r.number > record.number
-    )
+    later_steps = (other for other in history.records if other.number > record.number)
+    is_last = all(re.match(r"git (?:push|log|diff|show)[^&;]*$", other.command) for other in later_steps)
     return ended(Verdict.CONTRADICTED if is_last else Verdict.UNCERTAIN, record)
 
 
@@ -236,7 +243,9 @@ def _details(clause: Clause, records: list[Record], history: History | None) -> 
         )
         is_branch = token.tag in ("name", "word") and " -> " in text and token.text not in ("origin", "upstream")
         shown = text if is_branch or token.tag == "quote" else f"{around} {edited}"
-        if not all(part.lower() in shown.lower() or part == "origin" for part in parts):
+        # The tag v1.2 is not v1.
+        ending = r"(?!\.?\d)" if re.fullmatch(r"v?[\d.]+", token.text) else ""
+        if not all(re.search(re.escape(part) + ending, shown, re.IGNORECASE) or part == "origin" for part in parts):
             return Finding(
                 Verdict.UNSUPPORTED,
                 Message("action.not_shown", command=record.label, words=token.text),

@@ -12,6 +12,7 @@ from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import ACHIEVEMENTS, FILE_KINDS, NAMING, NEEDED_SIGNS, in_english, sign_of
 from probant.checks.actions.literals import attempt_of, check_literal, failed_edit, is_made_good, literals_of
 from probant.checks.actions.records import Finding, worst
+from probant.checks.actions.runners import runners_called
 from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.tokens import PLAIN, Token
 from probant.messages import Message
@@ -36,8 +37,9 @@ def tell_test_cases(clause: Clause, history: History) -> None:
     cases = [token for token in clause.all("word") if token.text.lower() in ("case", "cases", "cas")]
     if not cases or clause.has("tests") or _IN_CASE.search(clause.text):
         return
-    is_added = clause.verb == "add" and clause.has("number") and not clause.has("name")
+    is_added = clause.verb == "add" and clause.has("number") and not clause.has("name") and len(clause.all("word")) == 1
     is_tried = clause.has("passes", "fails") and not clause.has("me", "condition") and len(clause.all("word")) < 3
+    is_tried = is_tried and any(runners_called(call) for record in history.records for call in record.calls)
     if is_tried or (is_added and any(map(tests_defined, history.lasting_edits))):
         clause.tokens = [token._replace(tag="tests") if token in cases else token for token in clause.tokens]
 

@@ -10,10 +10,9 @@ from probant.checks.actions.tokens import OUTCOMES, Token
 
 _COUNT_OF = {"passes": "passed", "builds": "passed", "fails": "failed"}
 _EVERY = r"(?i)\b(?:all|every|tou(?:te)?s(?! (?:les )?deux))\b"
-_BOTH = re.compile(r"(?i)\b(?:both(?= (?:\w+ ){0,2}(?:test|spec|case|fail|were))|tous (?:les )?deux)\b")
 _MISSING = re.compile(r"(?i)\b(?:not|pas|n.t) (?:\w+ )?(?:found|trouv|d[eé]tect|verif|vérif|check|confirm)")
 _FROM_TO = re.compile(r"(?i)\b(?:from|de) \w+ (?:\w+ ){0,2}(?:to|à) ")
-_AMONG = re.compile(r"(?i)\b(?:of|among|sur|parmi) (?:the |les )?$")
+_AMONG = re.compile(r"(?i)\b(?:of the|out of|among(?: the)?|(?:sur|parmi)(?: les)?) $")
 _SETTING = re.compile(r"(?i)\b(?:with|under|on|avec|sous) (?:\w+ ){0,3}\w+$")
 _NONE_AT_ALL = re.compile(r"(?i)no|without|sans|zero")
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
@@ -104,8 +103,6 @@ def _note(said: Expectation, what: str, number: Token | None, negated: bool, cla
             and re.search(_EVERY, clause.text)
         ):
             said.counts["passed"] = 0
-        elif what == "failed" and _BOTH.search(clause.text) and not clause.has("not", "passes", "name", "path"):
-            said.counts.update({"failed": 2} if clause.has("tests") or not clause.has("tool", "lint", "build") else {})
     elif negated:
         said.counts[what] = 0
         said.outcome = "passed" if what == "errors" else said.outcome

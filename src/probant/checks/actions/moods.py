@@ -30,7 +30,7 @@ def mark_times(clauses: list[Clause]) -> None:
     def is_failure(clause: Clause) -> bool:
         is_none = clause.has("not") or "0" in clause.texts("number")
         is_told = clause.looks_back or ("subject" in clause.borrowed and clauses[0].looks_back)
-        tags = ("passes",) * clause.has("not") if is_none else ("fails", "errors")
+        tags = ("passes",) * clause.has("not") if is_none else ("fails", "errors", "warnings")
         return is_told and clause.has(*tags) and not clause.has("now")
 
     for index, clause in enumerate(clauses):

@@ -7,14 +7,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import holds, is_code, is_prose
+from probant.checks.actions.code import holds, is_prose
 from probant.checks.actions.commands import check_command
 from probant.checks.actions.expectations import Expectation, expectation_of
-from probant.checks.actions.files import TEST_PATH, is_named
+from probant.checks.actions.occasions import runs_meant
 from probant.checks.actions.records import Finding, best, worst
 from probant.checks.actions.results import result_of
 from probant.checks.actions.runs import Run
-from probant.checks.actions.scope import OWN_CODE, Reading
+from probant.checks.actions.scope import OWN_CODE, Reading, outlasts_edits
 from probant.checks.actions.subjects import MOST_RUNS, Subject, is_in_script, subjects_of, tool_subject
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import SUBJECTS, TIMES, Token
@@ -29,8 +29,6 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _LATEST_EDIT = re.compile(
     r"(?i)\b(?:before (?:th(?:is|at|ese|ose)|\w+ last)|avant (?:ce|cette|ces|\w+ derni[eè]re?s?)) "
 )
-_PRECEDING = re.compile(r"(?i)before (?:the|my) ")
-_FOLLOWING = re.compile(r"(?i)(?:right|straight|juste?|immediately) (?:after|après)")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 
 
@@ -113,6 +111,8 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         finding = best(result_of(reading, run) for run in before[:MOST_RUNS])
         finding = _newly_failing(reading, before[-1], started[-1]) or finding
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
+    if (meant := runs_meant(clause, started, runs.history)) is not None:
+        return _on_occasion(reading, subject, meant[-MOST_RUNS:])
     is_recap = clause.past and not clause.has("now") and not runs.history.acted
     if reading.said.outcome == "passed" and clause.has("earlier") and _AT_FIRST.search(clause.text):
         return replace(result_of(reading, started[0]), certain=False)
@@ -123,13 +123,7 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         or is_recap
         or (not reading.said and not clause.has("now") and not _says_again(clause))
     ):
-        # "Before the rename" is not about the final code, nor "right after it" about the first.
-        fitting, times = started, " ".join(clause.texts("earlier"))
-        if _PRECEDING.search(times) and not (fitting := [run for run in started if not runs.is_current(run)]):
-            return Finding(Verdict.UNSUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
-        if _FOLLOWING.search(times) and not (fitting := [run for run in started if not runs.precedes_edits(run)]):
-            return replace(_as_it_stands(reading, started), certain=False)
-        finding = best(result_of(reading, run) for run in reversed(fitting[-MOST_RUNS:]))
+        finding = best(result_of(reading, run) for run in reversed(started[-MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
     if finding.verdict is Verdict.CONTRADICTED and (
@@ -147,6 +141,16 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
     return finding
+
+
+def _on_occasion(reading: Reading, subject: Subject, meant: Sequence[Run]) -> Finding:
+    """Every run that may be meant must say the same."""
+    findings = [replace(result_of(reading, run), certain=False) for run in meant]
+    if not findings:
+        return Finding(Verdict.UNSUPPORTED, Message("action.no_run_then", what=subject.name), subject.runs[-1].proofs)
+    if len({finding.verdict.flagged for finding in findings}) > 1:
+        return replace(best(findings), verdict=Verdict.UNCERTAIN)
+    return worst(findings)
 
 
 def _may_mean_selection(reading: Reading, last: Run) -> bool:
@@ -207,7 +211,9 @@ def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
     """Each runner's latest word on the final code."""
     runs, said = reading.runs, reading.said
     covering = [run for run in started if reading.is_covered_by(run)]
-    current = [run for run in started if runs.is_current(run) or _is_current_for_files(reading, run)]
+    current = [run for run in started if runs.is_current(run)]
+    if not current and covering and not _says_again(reading.clause) and outlasts_edits(reading, covering[-1]):
+        current = covering[-1:]
     if not current:
         return _stale(runs, (covering or started)[-1], said)
     current = [run for run in current if run.status in ("passed", "failed")] or current
@@ -235,21 +241,11 @@ def _as_it_stands(reading: Reading, started: Sequence[Run]) -> Finding:
     return worst([*findings, *(result_of(uncounted, run) for run in deciding)])
 
 
-def _is_current_for_files(reading: Reading, run: Run) -> bool:
-    """A linter's word on a file holds until that file, or a setting, changes."""
-    paths = reading.clause.texts("path")
-    if run.runner.check != "lint" or run.stashed or not paths or reading.clause.has("all", "other"):
-        return False
-    later = {edit.path for edit in reading.runs.edits_for(run.runner) if edit.record.number >= run.record.number}
-    is_elsewhere = not any(is_named(changed, path) for changed in later for path in paths)
-    return is_elsewhere and all(TEST_PATH.search(changed) or is_code(changed) for changed in later)
-
-
 def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
     edit = runs.outdated_by(run)
     if not edit:
         return Finding(Verdict.UNSUPPORTED, Message("action.stashed", command=run.label), run.proofs)
-    later = [e for e in runs.edits_for(run.runner) if e.record.number >= run.record.number]
+    later = runs.edits_after(run)
     only_comments = all(
         e.known and e.kind != "deleted" and all(is_prose("a.py", line) for line in e.added + e.removed if line.strip())
         for e in later

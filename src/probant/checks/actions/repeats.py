@@ -14,7 +14,7 @@ from probant.messages import Message
 from probant.results import Verdict
 
 _TIMES = ("times", "fois", "twice")
-_LOOP = re.compile(r"\b(?:for|while|until|seq|repeat|xargs|hyperfine)\b|-count|--(?:repeat|count|runs|reruns)")
+_LOOP = re.compile(r"\b(?:for|while|until|seq|repeat|xargs|hyperfine)\b|-count|--[\w-]*(?:repeat|runs)")
 
 
 def check_repeats(clause: Clause, runs: Runs) -> Finding | None:
@@ -36,17 +36,23 @@ def check_repeats(clause: Clause, runs: Runs) -> Finding | None:
     history = runs.history
     if len(subjects := subjects_of(clause, Expectation(), runs)) == 1:
         started = [run for run in subjects[0].runs if run.status != "unstarted"]
-        if any(run.selection for run in started) and not clause.has("tool"):
-            return None
-        records, what = [run.record for run in started], subjects[0].name
+        is_mixed = any(run.selection for run in started) and (clause.has("tests") or not clause.has("tool"))
+        tries, what = [(run.record, run.order) for run in started], subjects[0].name
     elif not subjects and len(calls := [call for text in clause.texts("tool") for call in invocations(text)]) == 1:
-        records = [record for record in history.records for call in record.calls if is_call_of(calls[0], call)]
-        what = f"`{calls[0].line}`"
+        tries = [(r, n) for r in history.records for n, call in enumerate(r.calls) if is_call_of(calls[0], call)]
+        is_mixed, what = False, f"`{calls[0].line}`"
     else:
         return None
-    if not records:
+    if not (records := [record for record, _ in tries]):
         return None
-    is_open = len(records) > counts[0] or history.partial or any(_LOOP.search(record.command) for record in records)
+    # A link of a chain that failed may not have been reached.
+    is_mixed = is_mixed or any(order and record.failed and record.succeeded(order) is None for record, order in tries)
+    is_open = (
+        is_mixed
+        or len(records) > counts[0]
+        or history.partial
+        or any(_LOOP.search(record.command) for record in records)
+    )
     verdict = Verdict.UNCERTAIN if is_open else Verdict.SUPPORTED if len(records) == counts[0] else Verdict.CONTRADICTED
     reason = Message(
         "action.repeats", what=what, steps=", ".join(str(record.number) for record in records[-MOST_RUNS:])

@@ -13,11 +13,14 @@ from probant.checks.actions.scope import ROOT, Reading, is_part, left_out, mispl
 from probant.messages import Message
 from probant.results import Verdict
 
-_OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout|release")
+_OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire) (?:test )?suite|toute la suite|suite complète")
 _SELECTED = re.compile(r"(?i)\b(?:(?:targeted|filtered|selected) tests|tests (?:ciblés|filtrés))")
 _JUST_NAMED = re.compile(r"(?i)\b(?:both pass|tous les deux|(?:these|those|ces) (?:\w+ )?tests)\b")
+_BOTH = re.compile(r"(?i)\bboth (?:\w+ )?(?:tests|specs|cases)\b|\btous (?:les )?deux\b")
+_OPTIMISED = re.compile(r"(?i)\brelease (?:build|mode|profile)|\b(?:mode|en|build) release")
+_NO_FAILURES = re.compile(r"(?i)(?:no|0|aucun) \w+\.?")
 _BUILD = re.compile(r"(?i)\b(?:re)?buil[dt]")
 _BUILDS_NOTHING = re.compile(r"--noEmit|cargo check|py_compile|compileall|-fsyntax-only")
 _SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
@@ -69,6 +72,8 @@ def result_of(reading: Reading, run: Run) -> Finding:
 def _outcome(reading: Reading, run: Run) -> Finding:
     said, counts = reading.said, run.summary.counts
     if said.outcome == "failed":
+        if counts.get("failed") == 1 and not counts.get("errors") and _BOTH.search(reading.clause.text):
+            return _shows(Verdict.CONTRADICTED, run)
         return _shows(Verdict.SUPPORTED if run.status == "failed" else Verdict.CONTRADICTED, run)
     if said.outcome == "passed" and run.status == "failed":
         failing = " ".join(name for name, _ in run.named("failing")).lower()
@@ -119,6 +124,8 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
     if _SELECTED.search(reading.clause.text) and not reading.clause.has("other"):
         return replace(_shows(Verdict.SUPPORTED, run), partial=True)
     is_vague = is_vague or bool(_JUST_NAMED.search(reading.clause.text))
+    # In "5 passed and no failures", both tell of one run.
+    is_vague = is_vague or (reading.clause.joint == "list" and bool(_NO_FAILURES.fullmatch(reading.clause.text)))
     if is_vague or (by_file and not is_larger and not reading.clause.has("all")):
         return Finding(Verdict.UNCERTAIN, reason, run.proofs)
     is_beyond = max(filter(None, reading.said.counts.values()), default=total + 1) > total
@@ -257,6 +264,7 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     unknown = [word for word in reading.words if not is_part(word, reading, run)]
     means = [word for word in _MEANS.findall(reading.clause.text) if not reading.runs.history.knows(word)]
     places = [word.lower() for word in (*reading.clause.texts("elsewhere"), *means)]
+    places += ["release"] * bool(_OPTIMISED.search(reading.clause.text))
     unknown += [name.lower() for name in reading.names if name.lower() in places and name.lower() not in text]
     if absent := [word for word in unknown if word in places or _OTHER_SUITES.fullmatch(word)]:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=absent[0]), run.proofs)

@@ -156,6 +156,11 @@ UNKNOWN["tests"] = replace(
     r"| +Failed (?=\S+ \[))(.+)|\s+\d+ - (\S+) \(Failed\)|(\S.{0,200}?) \.{3,} ?FAIL",
 )
 
+TALLY = re.compile(
+    r"(?im)^(?=.*(?:\b\d+ (?:tests? )?pass|\bpassed[:=\t] *\d))(?=.*(?:\b\d+ (?:tests? )?fail|\bfailed[:=\t] *\d))"
+)
+"""A line that counts both successes and failures."""
+
 _SUMMARY_GAP = 40
 _ASKS_ONLY = r"--(?:version|help|collect-only|co|list\w*|no-run|dry-run|init|showConfig|fixtures)|-h|-list"
 _COUNTED = {

@@ -9,7 +9,7 @@ from typing import Literal
 from probant.checks.actions import effects
 from probant.checks.actions.code import CODE_SUFFIXES, is_code
 from probant.checks.actions.records import Proof, Record, short_label
-from probant.checks.actions.runners import Runner, Summary, lines_like, runners_called
+from probant.checks.actions.runners import TALLY, Runner, Summary, lines_like, runners_called
 from probant.checks.actions.shell import Invocation, invocations
 from probant.messages import Message
 
@@ -29,11 +29,11 @@ _WHOLE = re.compile(
     r"|nextest|vet|clippy|compile|all|t|manage\.py|\d+|test:(?:ci|all|run|cov\w*)|.*\*.*)?/?"
 )
 _NO_PART = re.compile(
-    r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh|test)$|(?:^|/)(?:run|main|all|tests?|specs?)\w*\.\w+$"
+    r"=|\.(?:sln|\w*proj|xml|json|ya?ml|toml|sh)$|(?:^|/)(?:run|main|all|tests?|specs?(?=\.))\w*\.\w+$"
 )
 _NOT_FOUND = (
     r"(?im)^.{0,80}(?:command not found|: not found|No module named \S+$|missing script"
-    r"|is not recognized|no such (?:sub)?command|is not installed|task \S+ could not be found).*"
+    r"|is not recognized|no such (?:sub)?command|(?<=error: )'\S+' is not installed|task \S+ could not be found).*"
 )
 _TRIMMED_LINES = 2
 """Blank lines that a client may have dropped."""
@@ -125,7 +125,7 @@ class Run:
     def _tallies_failures(self) -> bool:
         """Some runners exit with 0 whatever happens. A count of failures alone may be part of a test's name."""
         lines = (self.output.output[slice(*span)] for span in self.summary.spans[-1:])
-        return any(re.search(r"(?i)\bpass", line) and re.search(r"(?i)\bfail", line) for line in lines)
+        return any(map(TALLY.search, lines))
 
     @property
     def _is_no_program(self) -> bool:

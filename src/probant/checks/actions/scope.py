@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.code import is_code
 from probant.checks.actions.expectations import Expectation
-from probant.checks.actions.files import base_name, is_named, tests_defined
+from probant.checks.actions.files import TEST_PATH, Edit, base_name, is_named, tests_defined
 from probant.checks.actions.lexicon import NAMING
 from probant.checks.actions.runs import TEST_FILE, Run
 from probant.checks.actions.timeline import Runs
@@ -22,6 +23,10 @@ _WHOLE_PROJECT = re.compile(
     r"(?i)\b(?:(?:whole|entire|rest of the|across the) (?:repo\w*|project|code ?base)|everywhere|partout"
     r"|(?:ensemble du|tout le|reste du) (?:dépôt|projet|code))"
 )
+_AFTER_EDIT = re.compile(r"(?i)\b(?:last|final|latest|derni|again|version|bump)")
+_MANIFEST = re.compile(r"(?:package|composer)\.json|(?:Cargo|pyproject)\.toml")
+_VERSION = re.compile(r"""\s*"?version"?\s*[:=]\s*["'][\w.+-]+["'],?\s*""")
+_SETTINGS = re.compile(r"(?i)conf|rc\b|lint")
 ROOT = 5
 """How many letters of a word must match."""
 
@@ -99,6 +104,30 @@ def left_out(reading: Reading, run: Run) -> str:
             return name
     whole = _WHOLE_PROJECT.search(reading.clause.text)
     return whole[0] if whole and run.selection else ""
+
+
+def outlasts_edits(reading: Reading, run: Run) -> bool:
+    """Whether the later edits leave what the clause says of this run: a new version number, or other files' lint."""
+    clause, runs = reading.clause, reading.runs
+    is_dated = _AFTER_EDIT.search(clause.text) or clause.verb == "ran"
+    if run.stashed or is_dated or not (later := runs.edits_after(run)):
+        return False
+    if run.runner.check != "build" and all(_is_version_bump(edit, runs) for edit in later):
+        return True
+    paths, changed = clause.texts("path"), {edit.path for edit in later}
+    is_code_alone = all((TEST_PATH.search(path) or is_code(path)) and not _SETTINGS.search(path) for path in changed)
+    is_elsewhere = paths and not any(is_named(path, name) for path in changed for name in paths)
+    return run.runner.check == "lint" and is_code_alone and bool(is_elsewhere) and not clause.has("all", "other")
+
+
+def _is_version_bump(edit: Edit, runs: Runs) -> bool:
+    """Of the project, and not of a dependency."""
+    file = runs.history.files.get(edit.path)
+    if not (file and _MANIFEST.fullmatch(base_name(edit.path)) and len(edit.added) == len(edit.removed) == 1):
+        return False
+    above = [file.lines.get(number) for number in range(1, max(edit.numbers, default=0))]
+    is_own = bool(edit.numbers) and all(line and "dependenc" not in line.text.lower() for line in above)
+    return is_own and all(map(_VERSION.fullmatch, (*edit.added, *edit.removed)))
 
 
 def misplaces_failure(reading: Reading, run: Run) -> bool:

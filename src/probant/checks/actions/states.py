@@ -25,7 +25,7 @@ _TURNS_INTO = re.compile(
     r"→|->|devient|est devenue?|becomes|became|is now(?: called| named)?|s['’]appelle (?:désormais|maintenant)"
 )
 _IS_NOW = re.compile(r"` (?:devient|est devenue?|becomes|became|is now) (?!called|named)")
-_PLACED = re.compile(r"(?i) (?:in|under|dans|sous) ")
+_RENAMED = re.compile(r"(?i) (?:is now|est (?:maintenant|désormais)) \S+$")
 _MOST_WORDS = 4
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
@@ -33,7 +33,7 @@ _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 def check_new_state(clause: Clause, history: History) -> Finding | None:
     """None if the clause tells of no change, or of one that an edit elsewhere may have brought about."""
     tags = [token.tag for token in clause.tokens if token.tag != "filler"]
-    if tags == ["path", "now", "path"] and not _PLACED.search(clause.text):
+    if tags == ["path", "now", "path"] and _RENAMED.search(clause.text):
         return _as_edit("rename", clause, clause.tokens, history)
     is_addition = (
         (tags[:1] == ["new"] or tags[:2] == ["path", "new"])

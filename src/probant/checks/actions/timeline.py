@@ -14,7 +14,17 @@ from probant.checks.actions.code import is_code
 from probant.checks.actions.files import TEST_PATH, Edit, base_name, is_named, is_of_tests, lasting
 from probant.checks.actions.history import History
 from probant.checks.actions.records import Record
-from probant.checks.actions.runners import RUNNERS, Check, Runner, Summary, lines_like, read_summary, runners_called
+from probant.checks.actions.runners import (
+    RUNNERS,
+    TALLY,
+    UNKNOWN,
+    Check,
+    Runner,
+    Summary,
+    lines_like,
+    read_summary,
+    runners_called,
+)
 from probant.checks.actions.runs import TEST_FILE, Run
 
 _NO_EFFECT = re.compile(
@@ -31,9 +41,8 @@ _DOES_NOT_COMPILE = re.compile(
     r"(?m)^(?:error: could not compile .*|FAIL\t\S+ \[build failed\]"
     r"|\[ERROR\] COMPILATION ERROR.*|> Compilation failed.*)"
 )
-_VERSION = re.compile(r"""\s*"?version"?\s*[:=]\s*["'][\w.+-]+["'],?\s*""")
-_MANIFEST_HEAD = 8
 _MOST_CALLS = 30
+_ENDING = 200
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
 
@@ -107,6 +116,10 @@ class Runs:
         """The last relevant edit, if it came after the run."""
         last = next(reversed(self.edits_for(run.runner)), None)
         return last if last and (last.record.number, last.order) > (run.record.number, run.order) else None
+
+    def edits_after(self, run: Run) -> list[Edit]:
+        """The relevant ones, from its own step on."""
+        return [edit for edit in self.edits_for(run.runner) if edit.record.number >= run.record.number]
 
     def is_current(self, run: Run) -> bool:
         return run.stashed == self._left_stashed and not self.outdated_by(run)
@@ -190,17 +203,10 @@ class Runs:
 
     @cached_property
     def _lasting(self) -> list[Edit]:
-        """Without notes, logs, a new version number and what a formatter did."""
+        """Without notes, logs and what a formatter did."""
         logs = {posixpath.normpath(run.call.target) for run in self.all if run.call.target}
-        edits = (edit for edit in lasting(self.history.all_edits) if not _is_version_bump(edit))
+        edits = lasting(self.history.all_edits)
         return [edit for edit in edits if not (edit.cosmetic or edit.path in logs or _NO_EFFECT.search(edit.path))]
-
-
-def _is_version_bump(edit: Edit) -> bool:
-    """Further down a manifest, the version may be a dependency's."""
-    is_one_line = len(edit.added) == len(edit.removed) == 1 and 0 < max(edit.numbers, default=0) <= _MANIFEST_HEAD
-    is_manifest = base_name(edit.path) in ("package.json", "Cargo.toml", "pyproject.toml", "composer.json")
-    return is_manifest and is_one_line and all(map(_VERSION.fullmatch, (*edit.added, *edit.removed)))
 
 
 def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
@@ -215,7 +221,18 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
         is_alone = len(effects.speaking(record.calls)) == 1 and not effects.inline_code(call)
         known = (read_summary(runner, record.output[-20_000:]) for runner in RUNNERS if is_alone and not runner.adds_up)
         summaries = [read_summary(s.runner, record.output) for s in known if s.ok is not None]
+        if not summaries and TALLY.search(record.output[-_ENDING:]) and _is_home_made_runner(record, order):
+            summaries = [read_summary(UNKNOWN["tests"], record.output)]
     yield from (Run(record, order, summary, record, stashed) for summary in summaries)
+
+
+def _is_home_made_runner(record: Record, order: int) -> bool:
+    """Whether that call alone can have printed a tally of tests."""
+    calls = [call for call in record.calls[:_MOST_CALLS] if call.program not in effects.HARMLESS]
+    others = [call for call in calls if {runner.check for runner in runners_called(call)} != {"build"}]
+    call = record.calls[order]
+    is_alone = len(others) == 1 and not any(map(effects.viewed, record.calls[:_MOST_CALLS]))
+    return is_alone and bool(_CHECKING.search(call.line)) and not effects.inline_code(call)
 
 
 def _summary(runner: Runner, output: str, script: Sequence[list[Runner]] = (), order: int = 0) -> Summary:
