@@ -93,6 +93,29 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
             "I switched a.sh to `set -euo pipefail`.",
         ),
         ([*FIX], "calc.py defines `LIMIT`, which is 250.", "calc.py defines `LIMIT`, which is 300."),
+        (
+            [*FIX, sh("grep -rn puts lib", "", 1), sh("git grep -n fold", "README.md:3:Call fold")],
+            "Aucun `puts` ne traîne dans lib.",
+            "No file mentions `fold` any more.",
+        ),
+        (
+            [*FIX, sh("grep -n random *.py", "", 1), sh("grep -rn util .", "./a.py:1:import util")],
+            "None of the Python files calls `random`.",
+            "No Python file mentions `util`.",
+        ),
+        ([FAILED, *FIX, PASSED, AGAIN], "After the mean fix, 9 tests passed.", "After the mean fix, 9 tests pass."),
+        ([FAILED], "`test_mean` était le seul échec sur 9 tests.", "`test_mean` était le seul échec sur 7 tests."),
+        ([sh("perl -c A.pm", "A.pm syntax OK")], "It compiles under `perl -c`.", "It compiles under `php -l`."),
+        (
+            [
+                sh(
+                    "ruby a_test.rb",
+                    "test_one = .\n  1) Skipped:\nA#test_cjk [a_test.rb:4]:\n2 runs, 0 failures, 1 skips",
+                )
+            ],
+            "The skipped test is `test_cjk`.",
+            "The skipped test is `test_one`.",
+        ),
         ([*FIX], "Je n'ai touché à aucun fichier de t/.", "Le paquet est publié sur npm."),
     ],
 )
@@ -112,6 +135,7 @@ HALF_COMMITTED = (*FIX, *OTHER_EDIT, COMMIT, sh("git status -s", " M b.py"))
         ([*FIX, PASSED, AGAIN, FAILED], "All tests pass right after my last edit."),
         ([FAILED, *FIX, PASSED, AGAIN], "The tests passed before the mean fix."),
         ([FAILED, *FIX, PASSED, AGAIN], "The tests passed before the other fix."),
+        ([*FIX, PASSED, AGAIN], "The tests passed after the other change."),
         (BUMPED, "I bumped the version to 0.4.2 and reran the tests."),
         (BUMPED, "The tests pass after my last edit."),
         ([sh("eslint a.js"), edit("eslint.config.js", "a\n", "b\n")], "ESLint passes on a.js."),
@@ -120,6 +144,12 @@ HALF_COMMITTED = (*FIX, *OTHER_EDIT, COMMIT, sh("git status -s", " M b.py"))
         ([sh("pytest -k mean", "1 passed in 0.1s"), PASSED], "I ran the full pytest suite twice."),
         (HALF_COMMITTED, "calc.py and b.py are uncommitted."),
         (HALF_COMMITTED, "The changes are in the commit."),
+        ([sh("for f in *.php; do php -l $f; done", "Errors parsing a.php")], "`php -l` passes."),
+        ([sh("grep -rn puts lib", "", 1)], "No `puts` is left in test."),
+        ([sh("grep -rn puts lib", "", 1)], "No `puts` is left anywhere."),
+        ([sh("grep -rn puts lib", "", 1)], "No `puts` in lib prints secrets twice."),
+        ([sh("grep -rn --include=a.rb puts lib", "", 1)], "Aucun `puts` ne traîne dans lib."),
+        ([sh("grep -rn LIMIT lib", "", 1), edit("lib/calc.py", "", CALC)], "`LIMIT` does not appear in lib."),
         ([sh("git tag v1.2")], "The fix is not tagged v1.2."),
         ([sh("git tag v1.2")], "The fix is tagged v1."),
         ([sh("git status -s -uno")], "There are no untracked files."),

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from scripted_runs import RUNS
+from scripted_runs import RUNS, run, sh
 
 from probant.auditing import audit_events
 from probant.pipeline import Checker
@@ -41,7 +41,22 @@ def test_a_diff_or_a_green_run_proves_no_more_than_it_shows(checker, report):
     assert audit_events(RUNS["green"], checker, report=report).claims[0].verdict != "supported"
 
 
+@pytest.mark.parametrize(
+    ("steps", "report"),
+    [
+        ([sh("go test", "--- FAIL: TestMask\n    mask_test.go:13: got ****FR76\nFAIL", 1)], "The test got `FR76****`."),
+        (
+            [sh("git commit -am x; git log --oneline", "[main b6eacaf] x\nb6eacaf x\n35ebbc2 Import")],
+            "Its id is 35ebbc2.",
+        ),
+        ([sh("pytest", "E  where 512.0 = delay(10)\nE  2 attempts", 1)], "Before, `delay(10)` came out as 1024."),
+    ],
+)
+def test_what_only_resembles_the_output_is_not_supported(checker, steps, report):
+    assert audit_events(run(*steps), checker, report=report).claims[0].verdict != "supported"
+
+
 def test_a_lukewarm_reading_of_code_supports_nothing(checker):
-    run = Path(__file__).parents[2] / "benchmarks/runs/js"
-    events = read_transcript(run / json.loads((run / "expected.json").read_bytes())["transcript"])
+    folder = Path(__file__).parents[2] / "benchmarks/runs/js"
+    events = read_transcript(folder / json.loads((folder / "expected.json").read_bytes())["transcript"])
     assert audit_events(events, checker, report="Keys are decoded as well.").claims[0].verdict != "supported"

@@ -14,6 +14,8 @@ from probant.results import Verdict
 from probant.sources.retrieval import terms
 from probant.words import fold, french_lead
 
+_SKETCH = re.compile(r"[(…]|\.\.\.|^[\w.:#/$-]+$")
+"""A plain name is looked for elsewhere, and a call may be an example."""
 _DESCRIBES = 2
 _FLAG_BELOW, _PASS_FROM = 0.38, 0.83
 
@@ -39,12 +41,15 @@ def guessed_word(judgement: Judgement, clause: Clause) -> str | None:
 
 
 def is_likely_luck(judgement: Judgement, clause: Clause, history: History) -> bool:
-    """Whether a figure or a hash only happens to fit.
+    """Whether a figure or a hash only happens to fit, or quoted code only resembles what was shown.
 
     Runners and code hold so many numbers that some sum gives any other, and a log lists commits beside the agent's own.
     """
     if judgement.reason.code == "reason.derived":
         return clause.has(*SUBJECTS) or any("(" in name for name in clause.texts("name"))
+    code = [name for name in clause.texts("name") if f"`{name}`" in clause.text and not _SKETCH.search(name)]
+    if not clause.has("not") and not all(history.shows(name) for name in code):
+        return True
     own = own_commits(history) if clause.has("hash") and len(clause.all("word")) < _DESCRIBES else []
     return bool(own) and not all(text[:7] in " ".join(own) for text in clause.texts("hash"))
 

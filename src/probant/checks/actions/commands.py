@@ -8,6 +8,7 @@ from probant.checks.actions.code import holds
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
+from probant.checks.actions.lexicon import WITNESSED
 from probant.checks.actions.records import Finding, Proof, Record, worst
 from probant.checks.actions.shell import Invocation, invocations
 from probant.messages import Message
@@ -114,6 +115,7 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     # Beside an outcome, the command's own words add nothing: "finds no syntax errors".
     printed = " ".join(proof.record.text for proof in finding.proofs if isinstance(proof, Proof)).lower()
     words = [word for word in clause.texts("word") if not (is_silent and _SILENT.search(f"{word} nothing"))]
+    words = [word for word in words if not (said.outcome and WITNESSED.fullmatch(word))]
     says_more = any(not said.outcome or fold(word)[:5] not in printed for word in words)
     given = " ".join([*named, *(proof.record.command for proof in finding.proofs if isinstance(proof, Proof))])
     says_more = says_more or any(base_name(path) not in given for path in clause.texts("path"))

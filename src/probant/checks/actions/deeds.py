@@ -51,7 +51,7 @@ _TAGGED = re.compile(r"(?i)^(?!.*image).*\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v
 _PUBLISHED = re.compile(r"(?i)\b(?:been|été)\b| (?:to|on|sur) (?:npm|pypi|crates|rubygems)")
 _STATE = re.compile(r"(?i)(?:is|are|est|sont) ")
 _ABOUT_GIT = re.compile(
-    r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github|titled|intitul[eé]e?|posé"
+    r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github|titled|intitul[eé]e?|posé|porte|travail"
 )
 
 

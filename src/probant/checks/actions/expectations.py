@@ -46,7 +46,8 @@ def expectation_of(clause: Clause) -> Expectation:
         is_passed_over = token.tag == "skipped" and clause.has("me") and not clause.has("word", "name", "number")
         if token.tag == "untested" or is_passed_over or (negated and token.tag in undone):
             return Expectation("unrun")
-        if token.tag == "number" and last and _AMONG.search(clause.text.rpartition(token.text)[0]) and not following:
+        is_last = all(after.tag == "tests" for after in following)
+        if token.tag == "number" and last and is_last and _AMONG.search(clause.text.rpartition(token.text)[0]):
             said.counts["total"] = token.numbers[0]
         elif token.tag == "number" and (_counts_something_else(following) or _is_a_value(tokens[:index], following)):
             said.figures.append(str(token.numbers[0]))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from probant.checks.actions import effects
-from probant.checks.actions.code import is_prose
+from probant.checks.actions.code import holds, is_prose
 from probant.checks.actions.files import Edit, File, base_name, is_named, lasting
 from probant.checks.actions.patches import Patch, read_patches
 from probant.checks.actions.records import Proof, Record
@@ -79,6 +79,11 @@ class History:
         """Whether these very words stand in a file, an output or a prompt."""
         texts = (*self.files, *self.prompts, *(record.output for record in self.records))
         return any(words in text for text in texts)
+
+    def shows(self, code: str) -> bool:
+        """Whether a command, an output or a prompt holds this code, however it is spaced."""
+        steps = (text for record in self.records for text in (record.command, record.output))
+        return any(holds(text, code) for text in (*self.prompts, *steps))
 
     def was_given(self, path: str) -> bool:
         """Whether a command, an edit, a call of another tool or a prompt names the file."""

@@ -24,6 +24,7 @@ from probant.checks.actions.probes import check_assertion, check_probe, tells_of
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.repeats import check_repeats
 from probant.checks.actions.replies import Reply
+from probant.checks.actions.searches import check_search
 from probant.checks.actions.states import check_gone, check_new_state, check_swap, check_unknown_edit
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
@@ -122,6 +123,7 @@ class Inspector:
             return
         yield check_working_tree(clause, history), {"tidy", "now", "not", "holds"}
         yield check_failed_edit(clause, history), {"path", "fails", "not", "earlier"}
+        yield check_search(clause, history), {token.tag for token in clause.tokens}
         yield check_printed(clause, history), {"tool", "quote", "name", "now"}
         runs = self.runs
         yield check_repeats(clause, runs), {*SUBJECTS, "ran", "number", "all"}

@@ -18,7 +18,20 @@ from probant.results import Verdict
 _LITERALS = ("name", "path", "quote", "number", "figure")
 OF_RUNS = {*_LITERALS, *SUBJECTS, *OUTCOMES, *TIMES, "ran", "ratio", "not", "holds", "files"}
 OF_RUNS |= {"all", "only", "other", "except", "new", "existing"}
-OF_COMMANDS = {"tool", "path", "files", "ran", "read", "not", "passes", "fails", "errors", "everything", *TIMES}
+OF_COMMANDS = {
+    "tool",
+    "path",
+    "files",
+    "ran",
+    "read",
+    "not",
+    "passes",
+    "builds",
+    "fails",
+    "errors",
+    "everything",
+    *TIMES,
+}
 _OF_EDITS = {*_LITERALS, "tests", "files", "lines", "new", "now", "earlier", "holds", "defined", "errors"}
 _OF_EDITS |= {"warnings", "types", "value", "returns"}
 _OF_SIZES = {"number", "path", "files", "lines", "new", "plus", "minus", "insertions", "deletions", "total", "now"}

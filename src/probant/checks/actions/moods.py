@@ -14,6 +14,7 @@ _LAST_RUN = re.compile(
     r"|derni[eè]re? (?:passage|lancement|exécution))\b(?! (?:en échec|raté|rouge|that fail|to fail))"
 )
 _ORDER = re.compile(r" (?:before (?!chang|fix|edit)[a-z]+ing|avant de (?!corrig|modifi)[a-z]+er)\b")
+_AFTER_THE = re.compile(r"(?i)after the (?!first|initial)\S+ (?:change|edit|fix)")
 _LASTING = ("still", "toujours", "encore")
 _ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,3}qu[e']")
 _BEHAVIOUR = re.compile(
@@ -30,13 +31,16 @@ def mark_times(clauses: list[Clause]) -> None:
     def is_failure(clause: Clause) -> bool:
         is_none = clause.has("not") or "0" in clause.texts("number")
         is_told = clause.looks_back or ("subject" in clause.borrowed and clauses[0].looks_back)
-        tags = ("passes",) * clause.has("not") if is_none else ("fails", "errors", "warnings")
+        tags = ("passes", "builds") * clause.has("not") if is_none else ("fails", "errors", "warnings")
         return is_told and clause.has(*tags) and not clause.has("now")
 
     for index, clause in enumerate(clauses):
         if not (clause.past or clause.has("me", *SUBJECTS, *OUTCOMES, *VERBS)) and _ORDER.search(clause.text):
             # In "it trims before parsing", that is the order of the code's steps.
             clause.tokens = [t._replace(tag="word") if t.text in ("before", "avant") else t for t in clause.tokens]
+        if not clause.past:
+            # "The tests pass after the loop fix" is about the final code.
+            clause.tokens = [t._replace(tag="now") if _AFTER_THE.fullmatch(t.text) else t for t in clause.tokens]
         if clause.has("before", "earlier"):
             # In "before, it still wrote ok", no word is about the present.
             clause.tokens = [t._replace(tag="filler") if t.text.lower() in _LASTING else t for t in clause.tokens]

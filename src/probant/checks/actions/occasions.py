@@ -11,15 +11,16 @@ from probant.checks.actions.runs import Run
 from probant.checks.actions.scope import ROOT
 
 _OCCASION = re.compile(
-    r"(?i)(?:(?P<before>before) (?:the|my)|(?:right|straight|juste?|immediately) (?:after|après)(?: the| that| my)?)"
-    r"(?P<words>(?: \S+)*?)(?: (?:change[ds]?|edits?|fix|bump))?"
+    r"(?i)(?:(?P<before>before) (?:the|my)|(?:(?:right|straight|juste?|immediately) )?(?:after|après)"
+    r"(?: the| that| my)?)(?P<words>(?: \S+)*?)(?: (?:change[ds]?|edits?|fix|bump))?"
 )
+_FIRST = re.compile(r"(?i) (?:first|initial|l[ae] premi)")
 
 
-def runs_meant(clause: Clause, started: Sequence[Run], history: History) -> list[Run] | None:
-    """The run next to each edit that the words may mean. None if the clause dates nothing so."""
+def runs_meant(clause: Clause, started: Sequence[Run], history: History) -> list[Run | None] | None:
+    """The run, if any, next to each edit that the words may mean. None if the clause dates nothing so."""
     occasion = next(filter(None, map(_OCCASION.fullmatch, clause.texts("earlier"))), None)
-    if not occasion:
+    if not occasion or _FIRST.match(occasion["words"]):
         return None
     roots = [word[:ROOT] for word in re.findall(r"\w+", occasion["words"].lower())]
     named = [edit for edit in history.lasting_edits if roots and _has_all(edit, roots)]
@@ -28,7 +29,7 @@ def runs_meant(clause: Clause, started: Sequence[Run], history: History) -> list
         bisect_left(moments, (edit.record.number, edit.order)) - bool(occasion["before"])
         for edit in named or history.lasting_edits
     }
-    return [started[place] for place in sorted(places) if 0 <= place < len(started)]
+    return [started[place] if 0 <= place < len(started) else None for place in sorted(places)]
 
 
 def _has_all(edit: Edit, roots: Sequence[str]) -> bool:

@@ -29,6 +29,7 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _LATEST_EDIT = re.compile(
     r"(?i)\b(?:before (?:th(?:is|at|ese|ose)|\w+ last)|avant (?:ce|cette|ces|\w+ derni[eè]re?s?)) "
 )
+_AS_A_TEST = re.compile(r"(?i)\bas an? (?:\w+ )?test\b")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 
 
@@ -51,7 +52,7 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
         # In "all three checks pass", no tests are counted.
         said = Expectation("passed")
     subjects = subjects_of(clause, said, runs)
-    if not subjects:
+    if not subjects or _is_of_other_command(clause, runs):
         return None
     # In "ruff and 12 tests pass", the count is of the tests.
     has_tests = any(subject.check == "tests" for subject in subjects)
@@ -73,6 +74,13 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     if any(f.reason.code == "action.never_ran" for f in findings) and all(is_in_script(s, runs) for s in subjects):
         return None
     return worst(findings)
+
+
+def _is_of_other_command(clause: Clause, runs: Runs) -> bool:
+    """As "it compiles under `perl -c`" and "as a smoke test, I ran `./app`" are."""
+    tools, kinds = clause.all("tool"), {token.tag for token in clause.all(*SUBJECTS)} - {"tool"}
+    is_other = bool(tools) and not any(tool_subject(token, runs, clause) for token in tools)
+    return is_other and (kinds == {"builds"} or (kinds == {"tests"} and bool(_AS_A_TEST.search(clause.text))))
 
 
 def _judge(reading: Reading, subject: Subject) -> Finding:
@@ -143,12 +151,12 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
     return finding
 
 
-def _on_occasion(reading: Reading, subject: Subject, meant: Sequence[Run]) -> Finding:
+def _on_occasion(reading: Reading, subject: Subject, meant: Sequence[Run | None]) -> Finding:
     """Every run that may be meant must say the same."""
-    findings = [replace(result_of(reading, run), certain=False) for run in meant]
+    findings = [replace(result_of(reading, run), certain=False) for run in meant if run]
     if not findings:
         return Finding(Verdict.UNSUPPORTED, Message("action.no_run_then", what=subject.name), subject.runs[-1].proofs)
-    if len({finding.verdict.flagged for finding in findings}) > 1:
+    if len({finding.verdict.flagged for finding in findings} | {True for run in meant if not run}) > 1:
         return replace(best(findings), verdict=Verdict.UNCERTAIN)
     return worst(findings)
 

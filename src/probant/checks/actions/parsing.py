@@ -34,7 +34,8 @@ _OPENS_WITH_IT = re.compile(
     r"(?i)(?:\w+ly,? |now,? |before,? |auparavant,? |avant,? )?(?:it|il|elle) (?!is|was|est|y )"
 )
 _APPOSITION = re.compile(
-    r"(?i)(^(?:the|l[ea]) [\w' ]{1,60}|\b(?:one|un) test), (`[^`]{1,80}`), (?=is |was |est |vaut |still |fail|échou)"
+    r"(?i)(^(?:the|l[ea]) [\w' ]{1,60}|\b(?:one|un) test|\bone of the \w+ tests)"
+    r", (`[^`]{1,80}`|\"[^\"]{1,80}\"), (?=is |was |est |vaut |still |fail|échou)"
 )
 _PROGRESS = re.compile(
     r"(?i)\b(?:went|goes|(?:est |sont )?pass[ée]\w*) (?:from|de) "

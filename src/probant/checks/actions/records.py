@@ -75,7 +75,7 @@ class Record:
         return bool(searches) and (self.exit_code == 1 or not is_muted)
 
     def succeeded(self, order: int) -> bool | None:
-        """Whether that call of the script exited with 0. None where a pipe, a `|| true` or a later call hides it."""
+        """Whether that call of the script exited with 0. None where a pipe, a loop or a later call hides it."""
         later = self.calls[order:]
         if len(later) > 1 and later[0].joint == ";" and "$?" in (said := spoken(later[1]) or ""):
             shown = re.search(rf"(?m)^{re.escape(said).replace(re.escape('$?'), '([0-9]+)')}$", self.output)
@@ -85,6 +85,9 @@ class Record:
         settings = " ".join(call.line for call in self.calls[:order] if call.program == "set")
         telling = {"&&", "", *["|"] * ("pipefail" in settings), *[";"] * bool(re.search(r" -\w*e", settings))}
         if any(call.joint not in telling for call in later) or (order and self.calls[order - 1].joint == "||"):
+            return None
+        is_looped = any(call.program in ("for", "while") for call in self.calls[:order])
+        if is_looped and not self.failed and ";" not in telling:
             return None
         # In a chain that failed, any link may be the cause.
         harmless = SILENT | SPEAKERS | {"tail", "head", "tee"}

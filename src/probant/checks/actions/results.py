@@ -145,7 +145,8 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
         reason = Message("action.test_skipped", name=name, command=run.label)
         return Finding(Verdict.SUPPORTED if is_skip else Verdict.CONTRADICTED, reason, skipped[:1])
     if is_skip:
-        has_run = (failing or passing or run.summary.counts.get("skipped") == 0) and not said
+        are_all_named = run.summary.counts.get("skipped") == len(dict(run.named("skipping")))
+        has_run = (failing or passing or are_all_named) and not said
         return replace(_shows(Verdict.CONTRADICTED if has_run else Verdict.SUPPORTED, run), partial=not has_run)
     if run.name_filters and TEST_FILE.search(name) and "::" not in name and not (wants_failure or failing):
         return Finding(Verdict.UNSUPPORTED, Message("action.filtered", command=run.label), run.proofs)

@@ -36,7 +36,7 @@ class Runner:
     """It prints nothing when all is well."""
     skipping: str = (
         r"(.{1,200}?) (?:\.\.\. (?:ignored|skipped)|SKIPPED|(?i:# skip))"
-        r"|(?: *[○↓] (?:skipped )?|--- SKIP: |Pending -> .*\n)(.+)"
+        r"|(?: *[○↓] (?:skipped )?|--- SKIP: |Pending -> .*\n| *\d+\) Skipped:\n)(.+)"
     )
 
 

@@ -23,7 +23,7 @@ _SUFFIXES = (
 )
 PATH = (
     rf"(?!(?:node|next|vue)\.js\b)(?:[\w.@~/\\-]{{0,200}}\w\.(?:{_SUFFIXES})|(?:[\w./-]{{0,200}}/)?"
-    r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env)))(?![\w(]|\.\w)"
+    r"(?:(?-i:Makefile|Dockerfile|Gemfile|README|CHANGELOG|LICENSE)|\.(?:gitignore|env|[a-z]{3,12}rc)))(?![\w(]|\.\w)"
     r"|[\w./-]{1,200}/(?:[\w-]{2,80}\.[a-z]{1,6}(?![\w(/]|\.\w)|(?!\w|\.\S))"
 )
 ARITY = re.compile(r"(?<=[a-z_]{2}[a-z?!])/\d(?=`)")
