@@ -70,7 +70,7 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
         ([*FIX, sh("cat seed.sql | sqlite3 dev.db")], "I edited calc.py.", "I removed those rows from seed.sql."),
         ([FAILED, *FIX], "One test was failing.", "Both tests were failing."),
         ([FAILED, *FIX], "Un seul cas échouait au départ.", "Trois cas échouaient au départ."),
-        ([FAILED, *FIX, PASSED, AGAIN], "The tests passed right after the fix.", "The tests pass after the fix."),
+        ([FAILED, *FIX, PASSED, AGAIN], "The tests passed right after the mean fix.", "The tests pass after the fix."),
         ([FAILED, *FIX, PASSED], "The case `test_mean` was failing.", "One test failed right after the fix."),
         ([sh("cargo test", "test result: ok. 1 passed; 0 failed"), *VERSION], "The test passes.", "2 tests pass."),
         ([sh("cargo build", "    Finished `dev` profile")], "The build succeeds.", "The release build succeeds."),

@@ -117,7 +117,7 @@ def _in_prose(statement: str, evidence: Sequence[Excerpt], superlative: bool) ->
 
 def _series(evidence: Sequence[Excerpt]) -> dict[tuple[str | None, str | None], Series]:
     """Quantities by what they measure or count. In "41 minutes, Webb in 44", the second is like the first."""
-    series = defaultdict(list)
+    series: dict[tuple[str | None, str | None], Series] = defaultdict(list)
     for excerpt in evidence:
         last: Quantity | None = None
         kind: tuple[str | None, str | None] = (None, None)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
+from typing import Self
 
 from probant.claims import Span
 from probant.decoding import well_formed
@@ -39,7 +40,7 @@ class Source:
     """It was supplied whole, so a report may name it by its author, title or address. A tool's output is not."""
 
     @classmethod
-    def from_text(cls, id: str, text: str) -> "Source":
+    def from_text(cls, id: str, text: str) -> Self:
         """A source that is no file. A suffix in `id` hints at its format."""
         text = well_formed(text)
         return cls(id, text, sha256=hashlib.sha256(text.encode()).hexdigest(), is_work=True)
