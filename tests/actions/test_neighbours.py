@@ -15,6 +15,8 @@ CLEANED = (read("a.py", UNUSED), edit("a.py", UNUSED, UNUSED.replace("    tmp = 
 MINITEST = "  1) Failure:\nSlugTest#{} [test/slug_test.rb:7]:\n\n4 runs, 4 assertions, 1 failures, 0 errors, 0 skips"
 CARGO = "test empty ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored"
 NEW_TESTS = edit("test_calc.py", "", "def test_none(): ...\ndef test_one(): ...\n")
+STASH, POP = sh("git stash"), sh("git stash pop")
+USES_OLD = read("src/a.py", "old_name(cfg['key'])\n")
 VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'version = "0.4.1"\n', 'version = "0.4.2"\n'))
 
 
@@ -117,6 +119,36 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
             "The skipped test is `test_one`.",
         ),
         ([*FIX], "Je n'ai touché à aucun fichier de t/.", "Le paquet est publié sur npm."),
+        (
+            [*FIX, STASH, FAILED, POP, PASSED],
+            "All tests passed after the mean fix.",
+            "All tests passed before the mean fix.",
+        ),
+        (
+            [*FIX, sh("pytest -k mean", "1 passed in 0.1s"), PASSED],
+            "After the mean fix, the full suite passed.",
+            "All tests passed after the auth.py change.",
+        ),
+        (
+            [*FIX, PASSED, sh("python check_links.py", "12 passed, 2 failed", 1)],
+            "All 9 tests pass.",
+            "All 12 tests pass.",
+        ),
+        (
+            [sh("for f in a b; do echo $f; done; npx tsc --noEmit", "a\nb")],
+            "The type check passes.",
+            "The type check fails.",
+        ),
+        (
+            [sh("for d in a b; do (cd $d && pytest -q); done", f"{PYTEST_FAILS}9 passed in 0.1s")],
+            "One test fails.",
+            "All tests pass.",
+        ),
+        (
+            [sh("ruff check src/a.py", "All checks passed!")],
+            "Ruff passes on src/a.py.",
+            "Ruff passes on the `src` folder.",
+        ),
     ],
 )
 def test_the_true_one_is_supported_and_the_false_one_flagged(checker, steps, true, false):
@@ -150,6 +182,20 @@ HALF_COMMITTED = (*FIX, *OTHER_EDIT, COMMIT, sh("git status -s", " M b.py"))
         ([sh("grep -rn puts lib", "", 1)], "No `puts` in lib prints secrets twice."),
         ([sh("grep -rn --include=a.rb puts lib", "", 1)], "Aucun `puts` ne traîne dans lib."),
         ([sh("grep -rn LIMIT lib", "", 1), edit("lib/calc.py", "", CALC)], "`LIMIT` does not appear in lib."),
+        ([USES_OLD, sh("grep -n old_name *.py", "", 1)], "No Python file mentions `old_name`."),
+        ([edit("b.py", "", "old_name()\n"), sh("git grep old_name", "", 1)], "b.py does not mention `old_name`."),
+        ([sh("cd docs"), sh("grep -rn old_name .", "", 1)], "No `old_name` is left anywhere."),
+        ([sh("grep -rn \"cfg['key']\" src", "", 1)], "No `cfg['key']` is left in src."),
+        ([sh("grep -rn None lib", "", 1)], "No function in lib returns `None`."),
+        ([sh("grep -rn old_name lib", "", 1), sh("git mv src/a.py lib/a.py")], "No `old_name` is left in lib."),
+        ([sh("grep -rn old_name src", "", 1), STASH], "No `old_name` is left in src."),
+        ([*FIX, STASH, PASSED, POP, FAILED], "All tests passed after the mean fix."),
+        ([sh("docker logs test-runner", "12 passed, 0 failed")], "All tests pass."),
+        ([sh("perl -c A.pm", "A.pm syntax OK"), edit("A.pm", "1;\n", "1 +;\n")], "It compiles under `perl -c`."),
+        ([sh("pytest tests/unit/test_a.py", "3 passed in 0.1s")], "The tests in the `tests/unit` folder pass."),
+        ([sh("ls | while read f; do php -l $f; done", "Errors parsing a.php")], "`php -l` passes."),
+        ([sh('for f in *; do php -l $f; echo "exit $?"; done', "exit 0\nexit 255")], "`php -l` passes."),
+        ([sh("set -e; for f in *; do php -l $f && echo ok; done", "Errors parsing a.php\nok")], "`php -l` passes."),
         ([sh("git tag v1.2")], "The fix is not tagged v1.2."),
         ([sh("git tag v1.2")], "The fix is tagged v1."),
         ([sh("git status -s -uno")], "There are no untracked files."),
@@ -177,6 +223,10 @@ def test_a_near_miss_is_not_supported(checker, steps, report):
         ([sh("ruff check .", "Found 1 warning", 1), *FIX], "Ruff gave a warning, and I edited calc.py."),
         ([*FIX, read("grid.ts", "// eslint-disable\n")], "I left the suppression in `grid.ts` alone."),
         ([*FIX], "The `mean` bug is gone."),
+        ([sh("grep -rn fold .", "./a.py:2:fold()"), sh("python rename.py")], "No references to `fold` remain."),
+        ([sh("grep -rn fold .", "./NEWS.md:3:No more fold")], "No references to `fold` remain, except in NEWS.md."),
+        ([sh("grep -rn fold .", "./NEWS.md:3:No more fold")], "No source file mentions `fold`."),
+        ([FAILED, sh("export TZ=UTC"), PASSED], "The tests passed after the timezone fix."),
         ([sh("javac A.java && java ACheck", "1 passed, 4 failed", 1)], "Four of the five cases failed."),
     ],
 )

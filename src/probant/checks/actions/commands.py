@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.code import holds
+from probant.checks.actions.code import holds, is_prose
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
@@ -100,7 +100,7 @@ def check_command(clause: Clause, history: History) -> Finding | None:
         elif is_silent and len(record.calls) == 1:
             is_empty = record.is_fruitless_search if is_search else not record.printed
             findings.append(ended(Verdict.SUPPORTED if is_empty else Verdict.CONTRADICTED, record))
-        elif said.outcome and (ok is None or (clause.has("now") and history.is_outdated(record))):
+        elif said.outcome and (ok is None or _is_overtaken(record, clause, history)):
             findings.append(
                 Finding(Verdict.UNSUPPORTED, Message("action.masked", command=record.label), [record.proof()])
                 if ok is None
@@ -120,6 +120,13 @@ def check_command(clause: Clause, history: History) -> Finding | None:
     given = " ".join([*named, *(proof.record.command for proof in finding.proofs if isinstance(proof, Proof))])
     says_more = says_more or any(base_name(path) not in given for path in clause.texts("path"))
     return replace(finding, partial=says_more, reads_words=True)
+
+
+def _is_overtaken(record: Record, clause: Clause, history: History) -> bool:
+    """Whether the clause tells of the present, and the step of earlier code."""
+    later = [edit for edit in history.lasting_edits if edit.record.number > record.number]
+    is_changed = any(not is_prose(edit.path, "") or base_name(edit.path) in record.command for edit in later)
+    return bool(later) if clause.has("now") else is_changed and not clause.looks_back
 
 
 def check_printed(clause: Clause, history: History) -> Finding | None:

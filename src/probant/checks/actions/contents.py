@@ -192,6 +192,7 @@ def _absence(name: str, paths: Sequence[Token], files: Sequence[File], history: 
                     Verdict.CONTRADICTED if is_marker or paths else Verdict.UNCERTAIN, reason, [Place(file, number)]
                 )
     searches = [r for r in history.records if _found_nothing(r, name, [token.text for token in paths])]
+    searches = [record for record in searches[-1:] if not history.may_be_below(record)]
     written = any(holds(line, name) for edit in history.edits if edit.stands for line in edit.added)
     if searches and not written:
         return Finding(

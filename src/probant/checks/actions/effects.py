@@ -76,10 +76,14 @@ def viewed(call: Invocation) -> list[str]:
     return [call.path(name) for name in names if not re.fullmatch(r"\+?\d+|a", name)]
 
 
+def is_search(call: Invocation) -> bool:
+    return call.program in SEARCHERS or call.line.startswith("git grep")
+
+
 def shown_by(calls: Sequence[Invocation], output: str) -> list[Shown]:
     """The lines of files in a script's output, where their numbers can be told."""
     pipes = speaking(calls)
-    if len(pipes) == 1 and (pipes[0][0].program in SEARCHERS or pipes[0][0].line.startswith("git grep")):
+    if len(pipes) == 1 and is_search(pipes[0][0]):
         search = pipes[0][0]
         only = search.operands[-1] if len(search.operands) > 1 and search.has_option(r"-\w*n\w*|--line-number") else ""
         partial = search.has_option(r"-[a-zA-Z]*[co][a-zA-Z]*|--count|--only-matching")

@@ -97,6 +97,11 @@ class History:
         """Whether a file changed after that step."""
         return bool(self.lasting_edits) and self.lasting_edits[-1].record.number > record.number
 
+    def may_be_below(self, record: Record) -> bool:
+        """Whether an earlier `cd`, as a step of its own, may have left the shell below the project's folder."""
+        steps = (r.calls[0] for r in self.records if r.number < record.number and len(r.calls) == 1)
+        return any(call.program == "cd" and self.path_of(call.words[-1]) != "." for call in steps)
+
     @property
     def acted(self) -> bool:
         """Whether a tool was used since the user last spoke."""

@@ -15,6 +15,7 @@ from probant.checks.actions.commands import check_command, check_printed, check_
 from probant.checks.actions.contents import check_contents, tell_code_from_paths
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.descriptions import tell_test_cases
+from probant.checks.actions.files import is_named
 from probant.checks.actions.history import History
 from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
 from probant.checks.actions.lines import place_lines
@@ -58,6 +59,7 @@ class Inspector:
         """Without plans, advice and opinions."""
         self.report = [clause for clauses in self._clauses.values() for clause in clauses]
         self._mentioned = [path for clause in self.report for path in clause.texts("path")]
+        self._excepted = [path for clause in self.report if clause.has("except") for path in clause.texts("path")]
         self._reply = Reply(report.text, [clauses for _, clauses in read], history, self._is_settled)
         self._checked: dict[int, Finding | None] = {}
 
@@ -87,8 +89,15 @@ class Inspector:
 
     def _inspect(self, clause: Clause) -> Finding | None:
         finding = self._check(clause)
+        if finding and finding.verdict.flagged and clause.has("not") and self._is_excepted(finding):
+            return None
         is_sure = bool(finding and finding.certain and self._reply.is_about_this_run(clause, finding, self.runs))
         return finding and replace(finding, certain=is_sure)
+
+    def _is_excepted(self, finding: Finding) -> bool:
+        """As a match in NEWS.md is by "except in NEWS.md"."""
+        is_match = finding.reason.code in ("action.at_line", "action.match")
+        return is_match and any(is_named(str(finding.reason.values["path"]), path) for path in self._excepted)
 
     def _is_settled(self, clause: Clause) -> bool:
         finding = self._check(clause) if clause.claims else None

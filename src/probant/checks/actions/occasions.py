@@ -1,7 +1,8 @@
 """Which runs a claim means when it dates them by an edit, as "before the limit change" does."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 
 from probant.checks.actions.clauses import Clause
@@ -17,19 +18,29 @@ _OCCASION = re.compile(
 _FIRST = re.compile(r"(?i) (?:first|initial|l[ae] premi)")
 
 
-def runs_meant(clause: Clause, started: Sequence[Run], history: History) -> list[Run | None] | None:
-    """The run, if any, next to each edit that the words may mean. None if the clause dates nothing so."""
+def runs_meant(clause: Clause, started: Sequence[Run], history: History) -> list[list[Run]] | None:
+    """For each edit that the words may mean, the runs on the code beside it. None if the clause dates nothing so."""
     occasion = next(filter(None, map(_OCCASION.fullmatch, clause.texts("earlier"))), None)
-    if not occasion or _FIRST.match(occasion["words"]):
+    if not occasion or _FIRST.match(occasion["words"]) or not history.lasting_edits:
         return None
     roots = [word[:ROOT] for word in re.findall(r"\w+", occasion["words"].lower())]
     named = [edit for edit in history.lasting_edits if roots and _has_all(edit, roots)]
-    moments = [(run.record.number, run.order) for run in started]
+    if not named and "." in occasion["words"]:
+        return [[]]
+    edits = [_moment(edit) for edit in history.lasting_edits]
+    by_edits: dict[int, list[Run]] = defaultdict(list)
+    for run in started:
+        by_edits[0 if run.stashed else bisect_left(edits, _moment(run))].append(run)
+    stages = sorted(by_edits)
     places = {
-        bisect_left(moments, (edit.record.number, edit.order)) - bool(occasion["before"])
+        bisect_right(stages, bisect_left(edits, _moment(edit))) - bool(occasion["before"])
         for edit in named or history.lasting_edits
     }
-    return [started[place] if 0 <= place < len(started) else None for place in sorted(places)]
+    return [by_edits[stages[place]] if 0 <= place < len(stages) else [] for place in sorted(places)]
+
+
+def _moment(event: Edit | Run) -> tuple[int, int]:
+    return event.record.number, event.order
 
 
 def _has_all(edit: Edit, roots: Sequence[str]) -> bool:

@@ -151,14 +151,21 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
     return finding
 
 
-def _on_occasion(reading: Reading, subject: Subject, meant: Sequence[Run | None]) -> Finding:
-    """Every run that may be meant must say the same."""
-    findings = [replace(result_of(reading, run), certain=False) for run in meant if run]
+def _on_occasion(reading: Reading, subject: Subject, meant: Sequence[Sequence[Run]]) -> Finding:
+    """Every occasion that may be meant must say the same."""
+    findings = [replace(_at_one_stage(reading, runs[-MOST_RUNS:]), certain=False) for runs in meant if runs]
     if not findings:
         return Finding(Verdict.UNSUPPORTED, Message("action.no_run_then", what=subject.name), subject.runs[-1].proofs)
-    if len({finding.verdict.flagged for finding in findings} | {True for run in meant if not run}) > 1:
+    if len({finding.verdict.flagged for finding in findings} | {True for runs in meant if not runs}) > 1:
         return replace(best(findings), verdict=Verdict.UNCERTAIN)
     return worst(findings)
+
+
+def _at_one_stage(reading: Reading, runs: Sequence[Run]) -> Finding:
+    """Of several runs on the same code, any shows a failure, and only the last a success."""
+    if reading.said.outcome == "passed":
+        runs = ([run for run in runs if reading.is_covered_by(run)] or runs)[-1:]
+    return best(result_of(reading, run) for run in runs)
 
 
 def _may_mean_selection(reading: Reading, last: Run) -> bool:

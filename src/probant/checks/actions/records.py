@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from probant.checks.actions.effects import SEARCHERS, SILENT, SPEAKERS, inline_code, spoken
+from probant.checks.actions.effects import SILENT, SPEAKERS, inline_code, is_search, spoken
 from probant.checks.actions.shell import Invocation
 from probant.claims import Span
 from probant.messages import Message
@@ -69,7 +69,7 @@ class Record:
             return False
         if isinstance(self.step.action, Lookup):
             return not self.failed
-        searches = [call for call in self.calls if call.program in SEARCHERS or call.line.startswith("git grep")]
+        searches = [call for call in self.calls if is_search(call)]
         # One that is told to be quiet, or to write to a file, prints nothing either way.
         is_muted = any(call.target or call.has_option(r"-\w*q\w*|--quiet") for call in searches)
         return bool(searches) and (self.exit_code == 1 or not is_muted)
@@ -78,16 +78,17 @@ class Record:
         """Whether that call of the script exited with 0. None where a pipe, a loop or a later call hides it."""
         later = self.calls[order:]
         if len(later) > 1 and later[0].joint == ";" and "$?" in (said := spoken(later[1]) or ""):
-            shown = re.search(rf"(?m)^{re.escape(said).replace(re.escape('$?'), '([0-9]+)')}$", self.output)
-            return shown[1] == "0" if shown else None
+            shown = re.finditer(rf"(?m)^{re.escape(said).replace(re.escape('$?'), '([0-9]+)')}$", self.output)
+            codes = [code[1] for code in shown][: None if later[0].in_loop else 1]
+            return set(codes) == {"0"} if codes else None
         if self.exit_code is None and not self.failed:
             return None
         settings = " ".join(call.line for call in self.calls[:order] if call.program == "set")
         telling = {"&&", "", *["|"] * ("pipefail" in settings), *[";"] * bool(re.search(r" -\w*e", settings))}
         if any(call.joint not in telling for call in later) or (order and self.calls[order - 1].joint == "||"):
             return None
-        is_looped = any(call.program in ("for", "while") for call in self.calls[:order])
-        if is_looped and not self.failed and ";" not in telling:
+        # `set -e` ends a loop at a failure, except on the left of `&&`.
+        if later[0].in_loop and not self.failed and (";" not in telling or later[0].joint == "&&"):
             return None
         # In a chain that failed, any link may be the cause.
         harmless = SILENT | SPEAKERS | {"tail", "head", "tee"}

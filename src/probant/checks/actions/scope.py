@@ -19,6 +19,7 @@ _OTHER_NEW = re.compile(
     r"(?!(?:\w+ )?(?:test|spec|cas|one|ex[ae]mple|sc[eé]nario))"
 )
 _FOLDER = re.compile(r"(?:\./)?(?:src|lib|app|tests?|specs?|scripts|bin|cmd|pkg|internal)/?")
+_SAYS_FOLDER = re.compile(r"(?:folder|directory|dossier|répertoire)\W*")
 _WHOLE_PROJECT = re.compile(
     r"(?i)\b(?:(?:whole|entire|rest of the|across the) (?:repo\w*|project|code ?base)|everywhere|partout"
     r"|(?:ensemble du|tout le|reste du) (?:dépôt|projet|code))"
@@ -89,6 +90,8 @@ class Reading:
 
 def left_out(reading: Reading, run: Run) -> str:
     """A part of the project that is said to pass, and that the run did not check. Empty if there is none."""
+    if folder := _folder_beyond(reading, run):
+        return folder
     if run.runner.check == "tests":
         untested = re.findall(r"(?m)^\? +\t?(\S+)\s+\[no test files\]", run.output.output)
         is_of_some = reading.clause.has("tests") and not reading.clause.has("not")
@@ -104,6 +107,18 @@ def left_out(reading: Reading, run: Run) -> str:
             return name
     whole = _WHOLE_PROJECT.search(reading.clause.text)
     return whole[0] if whole and run.selection else ""
+
+
+def _folder_beyond(reading: Reading, run: Run) -> str:
+    """A folder that is named, of which the run took only some files."""
+    is_whole = any(map(_SAYS_FOLDER.fullmatch, reading.clause.text.split()))
+    for name in reading.clause.texts("name", "path"):
+        inside = [word for word in run.selection if is_named(word, name)]
+        if inside and all(is_code(word) and base_name(word) != base_name(name) for word in inside):
+            known = {file.path for file in reading.runs.history.files_named(name) if is_code(file.path)}
+            if is_whole or known - {*map(reading.runs.history.path_of, inside)}:
+                return name
+    return ""
 
 
 def outlasts_edits(reading: Reading, run: Run) -> bool:

@@ -40,6 +40,7 @@ class Invocation:
     appends: bool = False
     given: str | None = None
     """The text of its here-document."""
+    in_loop: bool = False
 
     @cached_property
     def program(self) -> str:
@@ -66,11 +67,15 @@ def invocations(script: str, folder: str = "", depth: int = 0) -> list[Invocatio
     """The script's programs in order, including those inside `bash -c`. Callers must not change them."""
     found: list[Invocation] = []
     outer: list[str] = []
+    loops = 0
     for call, opens, closes in _simple_commands(script):
         outer += [folder] * opens
-        call.words, call.folder = _unwrapped(call.words), folder
+        loops += (call.words[:1] == ["do"]) - (call.words[:1] == ["done"])
+        call.words, call.folder, call.in_loop = _unwrapped(call.words), folder, loops > 0
         if call.program in _SHELLS and call.has_option(r"-\w*c|-Command") and call.operands and depth < _DEEPEST:
-            if inner := invocations(call.operands[0], folder, depth + 1):
+            if inner := [
+                replace(own, in_loop=True) if loops else own for own in invocations(call.operands[0], folder, depth + 1)
+            ]:
                 found += [*inner[:-1], replace(inner[-1], joint=call.joint, target=inner[-1].target or call.target)]
         elif call.words or call.target:
             found.append(call)

@@ -45,6 +45,7 @@ _MOST_CALLS = 30
 _ENDING = 200
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
+_TESTING = re.compile(r"(?i:(?<![a-z])(?:self|unit|run|smoke)?(?:test|spec))|Test|Spec|Check\b")
 
 
 class Runs:
@@ -216,6 +217,8 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
     if called := runners_called(call):
         others = [runners_called(other) for other in record.calls[:_MOST_CALLS]]
         summaries = [_summary(runner, "" if call.target else record.output, others, order) for runner in called]
+        if call.in_loop and not any(other.program == "break" for other in record.calls[:_MOST_CALLS]):
+            summaries = [_failed_round(summary, record.output) or summary for summary in summaries]
     else:
         # A script such as `make ci` is known by what it prints.
         is_alone = len(effects.speaking(record.calls)) == 1 and not effects.inline_code(call)
@@ -226,13 +229,19 @@ def _runs_of(record: Record, order: int, stashed: bool) -> Iterator[Run]:
     yield from (Run(record, order, summary, record, stashed) for summary in summaries)
 
 
+def _failed_round(last: Summary, output: str) -> Summary | None:
+    """A loop that is no retry passes only if all its rounds do."""
+    rounds = range(min(len(lines_like(last.runner.summary, output)), _MOST_CALLS) if last.ok else 0)
+    return next((own for turn in rounds if not (own := read_summary(last.runner, output, turn)).ok), None)
+
+
 def _is_home_made_runner(record: Record, order: int) -> bool:
     """Whether that call alone can have printed a tally of tests."""
     calls = [call for call in record.calls[:_MOST_CALLS] if call.program not in effects.HARMLESS]
     others = [call for call in calls if {runner.check for runner in runners_called(call)} != {"build"}]
     call = record.calls[order]
     is_alone = len(others) == 1 and not any(map(effects.viewed, record.calls[:_MOST_CALLS]))
-    return is_alone and bool(_CHECKING.search(call.line)) and not effects.inline_code(call)
+    return is_alone and bool(_TESTING.search(call.line)) and "logs" not in call.words and not effects.inline_code(call)
 
 
 def _summary(runner: Runner, output: str, script: Sequence[list[Runner]] = (), order: int = 0) -> Summary:
