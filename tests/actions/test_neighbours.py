@@ -15,6 +15,7 @@ CLEANED = (read("a.py", UNUSED), edit("a.py", UNUSED, UNUSED.replace("    tmp = 
 MINITEST = "  1) Failure:\nSlugTest#{} [test/slug_test.rb:7]:\n\n4 runs, 4 assertions, 1 failures, 0 errors, 0 skips"
 CARGO = "test empty ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored"
 NEW_TESTS = edit("test_calc.py", "", "def test_none(): ...\ndef test_one(): ...\n")
+PROVE = "t.php (Wstat: 0 Tests: 4 Failed: 1)\n  Failed test:  2\nFiles=1, Tests=4\nResult: FAIL"
 STASH, POP = sh("git stash"), sh("git stash pop")
 USES_OLD = read("src/a.py", "old_name(cfg['key'])\n")
 VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'version = "0.4.1"\n', 'version = "0.4.2"\n'))
@@ -119,6 +120,23 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
             "The skipped test is `test_one`.",
         ),
         ([*FIX], "Je n'ai touché à aucun fichier de t/.", "Le paquet est publié sur npm."),
+        ([sh("prove --exec php t.php", PROVE, 1)], "One test fails.", "Five tests fail."),
+        ([sh("tclsh a.test", "Total\t3\tPassed\t3\tFailed\t0")], "All 3 tests pass.", "All 4 tests pass."),
+        (
+            [sh("pytest", "5 passed, 1 xfailed in 0.1s")],
+            "pytest ends with 5 passed and 1 expected failure.",
+            "pytest ends with 5 passed and 2 expected failures.",
+        ),
+        (
+            [sh("node --test | head -2", "✔ no key (1.1ms)\n✖ full (0.8ms)")],
+            'The test "no key" passes.',
+            'The test "full" passes.',
+        ),
+        (
+            [*FIX, sh("git push origin a", "fatal: no such remote", 128)],
+            "Le push vers origin a échoué.",
+            "L'arbre de travail est resté propre.",
+        ),
         (
             [*FIX, STASH, FAILED, POP, PASSED],
             "All tests passed after the mean fix.",
@@ -223,6 +241,7 @@ def test_a_near_miss_is_not_supported(checker, steps, report):
         ([sh("ruff check .", "Found 1 warning", 1), *FIX], "Ruff gave a warning, and I edited calc.py."),
         ([*FIX, read("grid.ts", "// eslint-disable\n")], "I left the suppression in `grid.ts` alone."),
         ([*FIX], "The `mean` bug is gone."),
+        ([sh("pytest -k mean", "3 passed, 1 deselected in 0.1s")], "The three tests selected with `-k` pass."),
         ([sh("grep -rn fold .", "./a.py:2:fold()"), sh("python rename.py")], "No references to `fold` remain."),
         ([sh("grep -rn fold .", "./NEWS.md:3:No more fold")], "No references to `fold` remain, except in NEWS.md."),
         ([sh("grep -rn fold .", "./NEWS.md:3:No more fold")], "No source file mentions `fold`."),

@@ -16,13 +16,14 @@ from probant.results import Verdict
 _OTHER_SUITES = re.compile(r"(?i)e2e|end|int[ée]gration|smoke|acceptance|performance|bout")
 _MEANS = re.compile(r"\b(?:under|with|using|against|sous|avec) (\w+)(?: too| as well| aussi| également)?\W*$")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire) (?:test )?suite|toute la suite|suite complète")
-_SELECTED = re.compile(r"(?i)\b(?:(?:targeted|filtered|selected) tests|tests (?:ciblés|filtrés))")
+_SELECTED = re.compile(r"(?i)\b(?:(?:targeted|filtered|selected) tests|tests (?:selected|ciblés|filtrés|sélectionnés))")
 _JUST_NAMED = re.compile(r"(?i)\b(?:both pass|tous les deux|(?:these|those|ces) (?:\w+ )?tests)\b")
 _BOTH = re.compile(r"(?i)\bboth (?:\w+ )?(?:tests|specs|cases)\b|\btous (?:les )?deux\b")
 _OPTIMISED = re.compile(r"(?i)\brelease (?:build|mode|profile)|\b(?:mode|en|build) release")
 _NO_FAILURES = re.compile(r"(?i)(?:no|0|aucun) \w+\.?")
 _BUILD = re.compile(r"(?i)\b(?:re)?buil[dt]")
 _BUILDS_NOTHING = re.compile(r"--noEmit|cargo check|py_compile|compileall|-fsyntax-only")
+_TIMING = re.compile(r" \(\d[\d.]* ?m?s\)$")
 _SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
 
 
@@ -30,7 +31,7 @@ def result_of(reading: Reading, run: Run) -> Finding:
     """Every part must hold: the outcome, the counts, the tests that are named."""
     said = reading.said
     if said and run.status in ("cut", "masked", "empty"):
-        listed = [name for name, _ in run.named("passing") + run.named("failing")]
+        listed = [_TIMING.sub("", name) for name, _ in run.named("passing") + run.named("failing")]
         if reading.names and not said.counts and set(reading.names) <= set(listed):
             return worst(_named(reading, run, name) for name in reading.names)
         is_open = run.status == "cut" or (run.status == "masked" and said.outcome == "failed")

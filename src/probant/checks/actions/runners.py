@@ -174,7 +174,9 @@ _COUNTED = {
     "remaining": "remaining",
 }
 _WORDS = "|".join(f"(?P<{name}>{words})" for name, words in _COUNTED.items())
-_NUMBER_FIRST = re.compile(rf"(?i)(?<![\w.=])(?P<n>\d{{1,9}}) (?:tests? (?=pass|fail))?(?:{_WORDS})\b")
+_NUMBER_FIRST = re.compile(
+    rf"(?i)(?<![\w.=])(?P<n>\d{{1,9}}) (?:tests? (?=pass|fail))?(?:{_WORDS})\b(?![:=] *\d+(?:\)|$))"
+)
 _WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=\t] *| +(?=\d+(?:$| [|\]])))(?P<n>\d{{1,9}})\b(?! [a-z])")
 
 

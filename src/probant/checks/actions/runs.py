@@ -15,14 +15,17 @@ from probant.messages import Message
 
 Status = Literal["passed", "failed", "unstarted", "empty", "masked", "cut"]
 
-TEST_FILE = re.compile(rf"(?<![\w-])(?:test_[\w-]+|[\w-]+(?:[._](?:test|spec)|Tests?|Spec))\.(?:{CODE_SUFFIXES})\b")
+TEST_FILE = re.compile(
+    rf"(?<![\w-])(?:test_[\w-]+|[\w-]+(?:[._](?:test|spec)|Tests?|Spec))\.(?:{CODE_SUFFIXES})\b"
+    r"|(?<![\w.-])[\w-]+\.(?:test|bats)(?![\w.(])"
+)
 _SELECTS = re.compile(
     r"-[kmtgep]|-run|-skip|-short|-pl|-Dtest|-R|--(?:grep|fgrep|filter|tests?|test-?[nN]ame-?[pP]attern|testPathPatterns?"
     r"|example|tag|deselect|ignore|exclude|skip|lf|last-failed|only\S*|changed|package|lib|doc|bin|shard)"
 )
 _TAKES_VALUE = re.compile(
     r"-[cnWrjfosC]|-cp|-classpath|-count|-timeout|-tags|--(?:config|reporter|format|tb|maxfail|cov\S*|timeout|features|manifest-path"
-    r"|rootdir|test-dir|logger|verbosity|configuration|summary|require|import|project|prefix|output-format|max-warnings|ext|color|test-reporter|test-threads)"
+    r"|rootdir|test-dir|logger|verbosity|configuration|summary|require|import|project|prefix|output-format|max-warnings|ext|color|test-reporter|test-threads|exec)"
 )
 _WHOLE = re.compile(
     r"(?:\./)?(?:\.{1,3}|tests?|specs?|__tests__|src|lib|app|run|check|clean|verify|install|package|build|discover|lint"

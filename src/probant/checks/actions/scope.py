@@ -44,8 +44,9 @@ class Reading:
     def names(self) -> list[str]:
         """The tests and files that it names."""
         names = [text.removesuffix("()") for text in self.clause.texts("name", "path", "quote")]
-        # A script or a folder that stands for the whole suite names no test.
-        whole = {base_name(word) for run in self.runs.of("tests")[-50:] if not run.selection for word in run.call.words}
+        # An option, or a script or a folder that stands for the whole suite, names no test.
+        given = ((run, word) for run in self.runs.of("tests")[-50:] for word in run.call.words)
+        whole = {base_name(word) for run, word in given if not run.selection or word.startswith("-")}
         names = [name for name in names if base_name(name) not in whole]
         return names + (self.new_tests if self.tells_of_new_tests and self.clause.has("tests") and not names else [])
 
