@@ -120,6 +120,12 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
             "The skipped test is `test_one`.",
         ),
         ([*FIX], "Je n'ai touché à aucun fichier de t/.", "Le paquet est publié sur npm."),
+        (
+            [sh("lua test.lua", "ok   dense: got 3\nFAIL sparse: got 4", 1)],
+            "The `sparse` case fails.",
+            "The `dense` case fails.",
+        ),
+        ([*FIX, read("b.py", "B = 1\n")], "b.py needed no changes.", "calc.py needed no changes."),
         ([sh("prove --exec php t.php", PROVE, 1)], "One test fails.", "Five tests fail."),
         ([sh("tclsh a.test", "Total\t3\tPassed\t3\tFailed\t0")], "All 3 tests pass.", "All 4 tests pass."),
         (
@@ -275,3 +281,17 @@ def test_an_edit_given_as_a_fragment_of_several_lines_is_placed(checker):
     old = "function add(n): void\n{\n    total += n;\n}\n"
     steps = [read("a.php", old), edit("a.php", "void\n{", "void\n{\n    check(n);")]
     assert audit_events(run(*steps), checker, report="`add` calls `check` at a.php:3.").claims[0].verdict == "supported"
+
+
+def test_nothing_is_newly_so_where_the_only_edit_failed(checker):
+    steps = [read("calc.py", CALC), edit("calc.py", CALC, FIXED_CALC, "No match.")]
+    codes = [
+        audit_events(run(*steps), checker, report=report).claims[0].code
+        for report in ("The mean is no longer off by one.", "La moyenne ne dérive plus.", "The mean is wrong for now.")
+    ]
+    assert [code == "edit_failed" for code in codes] == [True, True, False]
+
+
+def test_the_progress_of_pytest_is_no_coverage(checker):
+    steps = [*FIX, read("a.cfg", "[coverage]\n"), sh("pytest -q", "......... [100%]\n9 passed in 0.1s")]
+    assert audit_events(run(*steps), checker, report="Coverage of calc.py is 100%.").claims[0].code == "no_evidence"

@@ -327,3 +327,15 @@ def test_a_period_that_is_in_doubt_is_not_added(claim, source):
 )
 def test_powers_of_ten_are_read(true, false, source):
     assert [findings(claim, source).figures[0].confirmed for claim in (true, false)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("claim", "log"),
+    [
+        ("The format test gave « 1:5 ».", "format test: got 1:5, want 1:05"),
+        ("The test passed `$1` to basename.", "basename test: 1 failed"),
+        ("The running tests gave 3.0.", "running 3 tests"),
+    ],
+)
+def test_a_log_is_not_respelled_into_another_fact(claim, log):
+    assert log in shown(claim, log, "run.log")

@@ -10,7 +10,8 @@ from probant.checks.actions.tokens import SUBJECTS, Token
 from probant.sources.source import Source
 from probant.words import stems
 
-_WHOLE = re.compile(r"100(?:\.0+)? ?%")
+_WHOLE = re.compile(r"(?<!\[)100(?:\.0+)? ?%")
+"""Not pytest's progress."""
 _BRAND_OR_UNIT = re.compile(r"[A-Z][A-Za-z]+|k[A-Z]\w?|[a-z]{1,2}/[a-z]")
 """Such as PostgreSQL, MiB or km/h, which code and output spell otherwise."""
 _ALTERNATIVES = re.compile(r"(?!origin|upstream|feat|fix|src|lib|test|doc)[^\W\d_]+(?:/[^\W\d_]+)+")

@@ -41,7 +41,7 @@ from probant.tiers import Tiers
 
 _GRAVITY = (Verdict.SUPPORTED, Verdict.UNCERTAIN, Verdict.UNCHECKED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)
 _MERELY_SILENT = ("reason.not_stated", "reason.part_not_stated", "reason.words_absent", "reason.no_sources")
-_LINE = re.compile(r"(?i) \(?(?:on |at |à la )?(?:lines?|lignes?) \d+(?:[-–]\d+)?\)?")
+_LINE = re.compile(r"(?i) \(?(?:on |at |à la )?(?:lines?|lignes?) \d+(?:[-–]\d+)?\)?(?P<of> (?:of|d[eu])(?= ))?")
 """A program has compared it, and the text of a file does not show it."""
 _MAY_ANSWER = 0.35
 _MAY_MEAN, _DOES_MEAN = 0.45, 0.65
@@ -115,7 +115,7 @@ class Auditor:
         usable = (cited for cited in claim.citations if _is_usable(cited, self.evidence.library))
         citations = [] if finding else [cited for cited in usable if not self._is_reported(cited, clauses)]
         is_placed = finding and not clauses[0].has("at")
-        statement = ARITY.sub("", _LINE.sub("", claim.statement) if is_placed else claim.statement)
+        statement = ARITY.sub("", _without_lines(claim.statement) if is_placed else claim.statement)
         claim = msgspec.structs.replace(claim, citations=tuple(citations), statement=statement)
         library = self.evidence.admissible(self.inspector.runs, claim, clauses, finding)
         if outdated := [cited for cited in citations if not library.find(cited.source)]:
@@ -125,7 +125,7 @@ class Auditor:
         if code := focused(self.evidence, library, clauses, finding, citations):
             # A heading such as "What was wrong" is no part of the account.
             statement = statement[max(0, statement.find(clauses[0].text)) :]
-            statement = statement if any(clause.has("at") for clause in clauses) else _LINE.sub("", statement)
+            statement = statement if any(clause.has("at") for clause in clauses) else _without_lines(statement)
             claim, kept = msgspec.structs.replace(claim, citations=(), statement=statement), code[:_MOST_SHOWN]
         searched = Library(nearest(code or library, claim.statement, kept))
         judgement = with_stricter_cuts(replace(tiers, library=searched, require_citations=False).judge(claim))
@@ -192,6 +192,11 @@ class Auditor:
         search = Search(sought, [Region(source) for source in nearest(self.evidence.results, sought)])
         near = [excerpt for excerpt in search.shortlist[:2] if search.coverage([excerpt]) >= _MAY_ANSWER]
         return Judgement(Verdict.NOT_FOUND, Message("action.may_answer" if near else "reason.not_found"), near)
+
+
+def _without_lines(statement: str) -> str:
+    """ "On line 4 of a.py" becomes "in a.py"."""
+    return _LINE.sub(lambda line: "" if not line["of"] else " in" if line["of"] == " of" else " dans", statement)
 
 
 def _is_open(finding: Finding | None) -> bool:

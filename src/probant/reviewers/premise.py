@@ -26,6 +26,8 @@ _LONGEST_HUNK = 5000
 _PAST_HUNK = re.compile(r"\n[^-+ \\\r\n]")
 _FATES = {"-": "removed by the patch", "+": "added by the patch", " ": "unchanged"}
 _ALSO_WORDS = ("Mon", "Wed", "Sat", "Sun", "Jan", "Mar", "Mars", "Mai", "May", "Avril", "Canton")
+_VERBATIM = re.compile(r'`[^`]{1,200}`|«[^»]{1,200}»|“[^”]{1,200}”|"[^"]{1,200}"')
+"""Code or a quotation, in which the spelling is what is claimed."""
 _UNIT_WORDS = rf"{CURRENCY_BEFORE}|[ \u00a0\u202f](?:d(?:e |['’]))?{UNIT}$"
 
 
@@ -111,7 +113,10 @@ def _respellings(findings: Findings, evidence: Sequence[Excerpt]) -> Iterator[tu
     # Code and logs are full of small numbers that have nothing to do with the claim.
     subject = frozenset(term for term in findings.search.weights if not term.isdigit())
     shown = [s for s in shown if s.excerpt.passage.kind != "line" or _is_rare(s.figure) or bearing(s, subject)]
+    verbatim = [found.span() for found in _VERBATIM.finditer(findings.statement)]
     for figure in (check.figure for check in findings.figures if _is_plain(check.figure)):
+        if any(start < figure.span[0] < end for start, end in verbatim):
+            continue
         equal = [s for s in shown if figure.fit(s.figure) is Fit.SAME and not _is_other_sort(figure, s)]
         yield from ((s, f"{s.figure.text} ({figure.text})") for s in shown if _is_converted_limit(figure, s.figure))
         for sighting in equal[:_MOST_RESPELLINGS]:
@@ -129,7 +134,10 @@ def _is_no_word(sighting: Sighting, claimed: Figure) -> bool:
     """Whether words would garble these digits, as in `a.sh:3:6` or `002_orders.sql`. A line's count may be spelt."""
     text, (start, end) = sighting.excerpt.text, sighting.figure.span
     is_count = re.match(r" [^\W\d]", text[end:]) and not text[start - 1 : start].strip(" (")
-    is_glued = text[end : end + 1] == "_" or (sighting.excerpt.passage.kind == "line" and not is_count)
+    is_code = sighting.excerpt.passage.kind == "line" or text[:start].rstrip().endswith(("=", "<", ">", "+"))
+    if is_count and is_code and re.fullmatch(r"\d+\.0+", claimed.text):
+        return text[start:end].isdigit()
+    is_glued = text[end : end + 1] == "_" or (is_code and not is_count)
     return claimed.text[0].isalpha() and text[start:end].isdigit() and is_glued
 
 

@@ -26,7 +26,7 @@ _MOST_CALLED = 6
 
 def code_meant(clause: Clause, history: History) -> list[Definition]:
     """The definitions that the clause describes, at the time that it speaks of: at both, if that is not clear."""
-    if clause.has(*SUBJECTS) or (_PASSIVE.search(clause.text) and not clause.verb):
+    if clause.has(*SUBJECTS, "hash") or (_PASSIVE.search(clause.text) and not clause.verb):
         return []
     names = [*filter(None, [clause.referent]), *clause.texts("name")]
     files = [file for path in clause.texts("path") for file in history.files_named(path)] or history.unauthored_files

@@ -26,7 +26,7 @@ from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.repeats import check_repeats
 from probant.checks.actions.replies import Reply
 from probant.checks.actions.searches import check_search
-from probant.checks.actions.states import check_gone, check_new_state, check_swap, check_unknown_edit
+from probant.checks.actions.states import check_gone, check_new_state, check_swap, check_unapplied, check_unknown_edit
 from probant.checks.actions.statistics import check_statistics
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import EDITS, SUBJECTS, VERBS
@@ -143,7 +143,7 @@ class Inspector:
         yield check_probe(clause, runs), leftovers.OF_CODE
         yield check_assertion(clause, runs), leftovers.OF_CODE | {"tests", "fails"}
         yield check_swap(clause, history) or check_unknown_edit(clause, history), leftovers.OF_CODE | {"passes"}
-        yield check_gone(clause, history), set()
+        yield check_gone(clause, history) or check_unapplied(clause, history), set()
         finding = _settled(check_contents(clause, history) or check_new_state(clause, history), clause, history)
         yield finding and replace(finding, reads_words=True), leftovers.OF_CODE | {"new", "tests", "read", "fix"}
 

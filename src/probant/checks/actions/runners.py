@@ -148,7 +148,7 @@ UNKNOWN["tests"] = replace(
     r"|\[ +(?:PASSED|FAILED) +\] \d+ tests?\b.*",
     bad=r"Result: FAIL|FAILURES!|ERRORS!|The following tests FAILED|.*Some tests failed",
     good=r"Result: PASS|.{0,30}All tests passed",
-    passing=r"(?!.*# (?i:skip|todo))(?:(?:ok \d+ (?:- )?|PASS(?:ED)?:? +(?!\S+\.\w+)| *[✓✔] "
+    passing=r"(?!.*# (?i:skip|todo))(?:(?:ok \d+ (?:- )?|ok {1,4}(?=[^\W\d])|PASS(?:ED)?:? +(?!\S+\.\w+)| *[✓✔] "
     r"| *[\[(] *(?:OK|ok|PASS|pass)(?:ED)? *[\])] (?!\d))(.+)|.*Test +#\d+: (\S+) \.+ +Passed"
     r"|(\S.{0,200}?) \.{3,} ?(?:ok|OK|PASS))",
     failing=r"(?:not ok \d+ (?:- )?|FAIL(?:ED)?:? +|# +Failed test (?=')| *[✗✘✖] "

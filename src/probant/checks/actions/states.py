@@ -27,6 +27,7 @@ _TURNS_INTO = re.compile(
 _IS_NOW = re.compile(r"` (?:devient|est devenue?|becomes|became|is now) (?!called|named)")
 _RENAMED = re.compile(r"(?i) (?:is now|est (?:maintenant|désormais)) \S+$")
 _MOST_WORDS = 4
+_SINCE = re.compile(r"(?i)(?<!for )(?<!right )\bnow\b|no longer|désormais|maintenant|\bn(?:e |['’])\w+ plus\b")
 _NOW = re.compile(r"(?i)\b(?:now|maintenant|désormais)\b")
 
 
@@ -67,6 +68,18 @@ def check_new_state(clause: Clause, history: History) -> Finding | None:
     words = _as_edit("edit", clause, [token for token in clause.tokens if token not in others], history)
     is_spelled = others and all(holds(added, token.text) for token in others) and words and not words.partial
     return replace(finding, partial=not is_spelled)
+
+
+def check_unapplied(clause: Clause, history: History) -> Finding | None:
+    """Nothing is "now" or "no longer" so, where every edit failed and no script ran."""
+    is_change = _SINCE.search(clause.text) and not clause.has("me", "tool", "tidy", "path", *OUTCOMES)
+    if not (is_change and history.edits and all(edit.failed for edit in history.edits)):
+        return None
+    if history.partial or len(history.prompts) > 1 or history.scripts:
+        return None
+    edit = history.edits[-1]
+    reason = Message("action.edit_failed", path=edit.path, step=edit.record.number)
+    return Finding(Verdict.UNSUPPORTED, reason, [edit.proof])
 
 
 def check_unknown_edit(clause: Clause, history: History) -> Finding | None:

@@ -53,7 +53,7 @@ _TOKEN = re.compile(
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<arrow>(?<=`\s)(?:→|->)(?=\s`)|(?<=\d\s)(?:→|->)(?=\s\d))",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
-        r"(?P<list>[,)&]|(?:and|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
+        r"(?P<list>[,)&]|(?:and(?!\s(?:up|above|over|below|under)\W*$)|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
         r"(?P<stop>;|\.(?=\s(?-i:[A-Z]))|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas"
         r"|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
         *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in _PATTERNS.items() if words),
