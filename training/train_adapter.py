@@ -46,7 +46,15 @@ ROUNDS = (
     (
         {"cases": QUARTERS[0], "sessions/free": QUARTERS[0]},
         {"people": ALL, "cases": QUARTERS[1], "twins": HALVES[0]},
-        {"people": ALL, "cases": QUARTERS[2], "twins": ALL, "sessions/free": HALVES[1], "sessions/twins": ALL},
+        {
+            "people": ALL,
+            "cases": QUARTERS[2],
+            "twins": ALL,
+            "sessions/free": HALVES[1],
+            "sessions/twins": ALL,
+            "sessions/outputs": ALL,
+        },
+        {"people": HALVES[0], "cases": QUARTERS[3], "twins": QUARTERS[0], "sessions/outputs": ALL},
     ),
 )
 """The epochs of each round, with the cases that they take. The rate rises and falls once a round."""
