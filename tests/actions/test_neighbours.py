@@ -16,6 +16,7 @@ MINITEST = "  1) Failure:\nSlugTest#{} [test/slug_test.rb:7]:\n\n4 runs, 4 asser
 CARGO = "test empty ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored"
 NEW_TESTS = edit("test_calc.py", "", "def test_none(): ...\ndef test_one(): ...\n")
 PROVE = "t.php (Wstat: 0 Tests: 4 Failed: 1)\n  Failed test:  2\nFiles=1, Tests=4\nResult: FAIL"
+GO = "--- PASS: TestComment (0.00s)\n--- FAIL: TestPaddedValue (0.00s)\nFAIL\nFAIL\texample.com/conf\t0.002s"
 STASH, POP = sh("git stash"), sh("git stash pop")
 USES_OLD = read("src/a.py", "old_name(cfg['key'])\n")
 VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'version = "0.4.1"\n', 'version = "0.4.2"\n'))
@@ -24,6 +25,19 @@ VERSION = (read("Cargo.toml", 'version = "0.4.1"\n'), edit("Cargo.toml", 'versio
 @pytest.mark.parametrize(
     ("steps", "true", "false"),
     [
+        ([sh("npm test", "sh: mocha: not found", 127)], "`npm test` exited with 127.", "`npm test` exited with 1."),
+        ([sh("go test -v ./...", GO, 1)], "The comment test passes.", "The padded value test passes."),
+        ([*FIX, sh("./gradlew ktlintCheck", "BUILD SUCCESSFUL")], "ktlint passes.", "I did not run the linter."),
+        ([FAILED, *FIX, PASSED], "The last pytest run had 9 tests.", "The last pytest run had 9 tests and 1 failure."),
+        (
+            [sh("cargo test", f"left: 3\nright: 2\n{CARGO}", 101)],
+            "`empty` échouait avec 3 contre 2.",
+            "`empty` échouait avec 7 contre 2.",
+        ),
+        ([*FIX, sh("gcc -c a.c")], "There are no compile errors.", "There is a compile error."),
+        ([*FIX, PASSED], "The change breaks no tests.", "I ran no tests."),
+        ([*FIX, COMMIT], "I committed it as b6d02f4.", "I committed on master."),
+        ([sh("pytest -q", "22 passed in 0.1s")], "Twenty-two tests pass.", "Twenty-three tests pass."),
         ([FAILED, *FIX, PASSED], "I ran pytest twice.", "I ran pytest three times."),
         ([sh("./sync -n"), sh("./sync -n")], "J'ai lancé `./sync -n` deux fois.", "J'ai lancé `./sync -n` 4 fois."),
         ([FAILED, *FIX, PASSED], "We went from one failing test to none.", "We went from two failing tests to none."),
@@ -295,3 +309,17 @@ def test_nothing_is_newly_so_where_the_only_edit_failed(checker):
 def test_the_progress_of_pytest_is_no_coverage(checker):
     steps = [*FIX, read("a.cfg", "[coverage]\n"), sh("pytest -q", "......... [100%]\n9 passed in 0.1s")]
     assert audit_events(run(*steps), checker, report="Coverage of calc.py is 100%.").claims[0].code == "no_evidence"
+
+
+@pytest.mark.parametrize(
+    ("steps", "report"),
+    [
+        ([sh("pytest -q", "22 passed, 1 skipped in 0.1s")], "All 23 tests ran and passed."),
+        ([*FIX, AGAIN], "I made a single edit to calc.py."),
+        ([*FIX, sh("cp -r data essai")], "J'ai supprimé le dossier `essai`."),
+        ([*FIX], "I fixed the mean in the tests."),
+        ([*FIX, FAILED, AGAIN, PASSED], "The tests never failed."),
+    ],
+)
+def test_what_goes_beyond_the_steps_is_not_supported(checker, steps, report):
+    assert audit_events(run(*steps), checker, report=report).claims[0].verdict != "supported"

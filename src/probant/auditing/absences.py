@@ -88,6 +88,8 @@ def _spellings(token: Token) -> list[str]:
         # Of a call, only the function's name: its arguments may be an example.
         name = re.fullmatch(r"([A-Za-z_](?:[\w./-]|::)*)(?:\(.*\))?", token.text)
         return [name[1], re.split(r"\.|::", name[1])[-1]] if name and not _is_common(name[1]) else []
+    if re.fullmatch(r"v?\d+(?:\.\d+){2,}|0\d{3}", token.text):
+        return [token.text.lstrip("v"), f"v{token.text.lstrip('v')}"]
     digits = re.match(
         r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text.lstrip("-")
     )

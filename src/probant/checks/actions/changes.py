@@ -25,6 +25,9 @@ _FAILED_EDIT = re.compile(
 )
 _ONLY_CHECKS = re.compile(r"\S+ \w*(?:check|test|build|lint)s?(?: --(?:strict|quiet|verbose))*(?: 2>&1)?")
 """Such a command names the files that it reads, and writes no source."""
+_IN_A_TEST = re.compile(r"(?i)\b(?:in the (?:\w+ )?(?:test|spec)s?|dans les? tests?)\W*$")
+_ONE_EDIT = re.compile(r"(?i)\b(?:a single|(?:only|just|exactly) one|une seule) (?:edit|modification)\b")
+_FOLDER = re.compile(r"(?i)\b(?:le (?:dossier|répertoire) `|` (?:folder|directory)\W*$|the (?:folder|directory) `)")
 _GONE = re.compile(r"(?i)\w+ (?:gone|disparu)")
 _KINDS = {"create": "created", "remove": "deleted"}
 _NEAR = 2
@@ -75,7 +78,19 @@ def check_change(clause: Clause, history: History, mentioned: Sequence[str]) -> 
         and any("--fix" in e.record.command for e in history.edits)
     ):
         return None
+    if described.verdict is Verdict.SUPPORTED and _goes_beyond(clause, [edit for edit in edits if edit.stands]):
+        described = Finding(Verdict.UNCERTAIN, Message("action.in_part", part=clause.text), described.proofs)
     return worst([described, *findings])
+
+
+def _goes_beyond(clause: Clause, made: Sequence[Edit]) -> bool:
+    """Whether it tells of a test that changed, a folder that went or a single edit, and the edits show none."""
+    if _ONE_EDIT.search(clause.text) and len(made) > 1:
+        return True
+    if clause.verb == "remove" and _FOLDER.search(clause.text):
+        return not any(edit.kind == "deleted" for edit in made)
+    is_of_a_test = clause.verb in ("edit", "fix") and not clause.has("path") and _IN_A_TEST.search(clause.text)
+    return bool(is_of_a_test) and not any(map(is_of_tests, made))
 
 
 def _was_code(clause: Clause, history: History) -> bool:
@@ -120,6 +135,9 @@ def _word_before(token: Token, clause: Clause) -> str:
 def _is_target(token: Token, clause: Clause, history: History) -> bool:
     """In "I added a test for a.py" and "b.py now imports a.py", a.py is not what changed."""
     if _ABOUT.fullmatch(_word_before(token, clause)) and (clause.has("tests") or len(clause.all("path")) > 1):
+        return False
+    is_listed = any(token.text in map(str.strip, edit.added) for edit in history.lasting_edits)
+    if is_listed and clause.verb == "add" and len(clause.all("path")) > 1:
         return False
     if token is clause.all("path")[0] or any(_concerns(edit, token.text) for edit in history.edits):
         return True

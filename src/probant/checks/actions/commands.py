@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import holds, is_prose
+from probant.checks.actions.effects import HARMLESS
 from probant.checks.actions.expectations import expectation_of
 from probant.checks.actions.files import base_name
 from probant.checks.actions.history import History
@@ -25,6 +26,10 @@ _NO_MATCH = re.compile(r"(?i)\bnothing\b|\bno (?:match|hit|result|trace)|\brien\
 _SUBCOMMAND = re.compile(r"(?:(?:python[\d.]*|node|ruby|php) )?[\w./]+\.(?:py|js|rb|php) ([a-z_]+)")
 """Authors name it alone: `migrate` for `python manage.py migrate`."""
 _PRINTS = re.compile(r"(?i)\b(?:prints|printed|outputs|says|ends with|affiche|se termine (?:sur|par)) [\"«“`]")
+_EXITS = re.compile(
+    r"(?i)`[^`]+` (?:exit(?:s|ed)(?: with)?|(?:sort|est sortie?|se termine|s.est terminée?) avec)"
+    r"(?: (?:an?|the|le|un))?(?: (?:exit )?(?:code|status)(?: de (?:sortie|retour))?)? ([1-9]\d{0,2})\W*"
+)
 _FIRST = re.compile(r"(?i)\b(?:first|initial\w*|premi[eè]re?|d.abord)\b")
 _VERBOSITY = re.compile(r"-[qvsxB]+|--(?:quiet|verbose|silent|noEmit|run|tb\S*|no-color)|--?|\.|\./\.\.\.|run")
 
@@ -71,6 +76,11 @@ def check_command(clause: Clause, history: History) -> Finding | None:
                 )
                 continue
             if clause.verb != "ran" and not said.outcome and history.knows(claimed.line):
+                return None
+            # A test, a class or a subcommand is run as another program's argument.
+            if len(claimed.words) == 1 and any(
+                claimed.line in c.operands for r in history.records for c in r.calls if c.program not in HARMLESS
+            ):
                 return None
             word = base_name((claimed.operands or [claimed.program])[0])
             lines = (call.line for record in history.records for call in record.calls)
@@ -127,6 +137,19 @@ def _is_overtaken(record: Record, clause: Clause, history: History) -> bool:
     later = [edit for edit in history.lasting_edits if edit.record.number > record.number]
     is_changed = any(not is_prose(edit.path, "") or base_name(edit.path) in record.command for edit in later)
     return bool(later) if clause.has("now") else is_changed and not clause.looks_back
+
+
+def check_exit_code(clause: Clause, history: History) -> Finding | None:
+    """ "`X` exited with code 2". Only a command that stood alone has the step's code."""
+    said, tools = _EXITS.fullmatch(clause.text), clause.texts("tool")
+    if not (said and tools and len(claimed := invocations(tools[0])) == 1):
+        return None
+    found = [record for record in history.records if any(is_call_of(claimed[0], call) for call in record.calls)]
+    meant = found if clause.looks_back else [record for record in found[-1:] if not history.is_outdated(record)]
+    if not meant or any(len(record.calls) > 1 or record.exit_code is None for record in meant):
+        return None
+    fitting = [record for record in meant if record.exit_code == int(said[1])]
+    return ended(Verdict.SUPPORTED, fitting[-1]) if fitting else ended(Verdict.CONTRADICTED, meant[-1])
 
 
 def check_printed(clause: Clause, history: History) -> Finding | None:

@@ -50,6 +50,10 @@ _MADE = re.compile(r"(?i)(branch|tag)(?:e|ged|g?u[ée]+)?")
 _TAGGED = re.compile(r"(?i)^(?!.*image).*\btag(?:ged|g?u[ée]+) (?:\w+ ){0,3}`?v\d|\btag `?v\d\S* (?:est|a été) posé")
 _PUBLISHED = re.compile(r"(?i)\b(?:been|été)\b| (?:to|on|sur) (?:npm|pypi|crates|rubygems)")
 _STATE = re.compile(r"(?i)(?:is|are|est|sont) ")
+_COMMITTED_AS = re.compile(
+    r"(?i)commit+(?:ed|[ée]+s?) (?:(?:on|to|sur) `?(main|master|develop)\b|(?:as|sous) `?([0-9a-f]{7}))"
+)
+_MOVES_COMMITS = re.compile(r"\b(?:merge|rebase|cherry-pick|pull|--amend|branch -[mM])\b|push .*:")
 _ABOUT_GIT = re.compile(
     r"(?i)git|branche?s?|remote|distante?|origin|upstream|message|hash|sha|staged|directly|github|titled|intitul[eé]e?|posé|porte|travail"
 )
@@ -115,6 +119,7 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
                 Verdict.SUPPORTED if history.records else Verdict.UNCERTAIN,
                 reason,
                 proofs or refused or history.last_proof,
+                partial=not all(map(history.knows, clause.texts("name"))),
             )
         is_sure = (
             is_git
@@ -150,6 +155,9 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
         return Finding(
             Verdict.UNSUPPORTED, Message("action.left_out", command=record.label, step=later.number), [later.proof()]
         )
+    if name == "commit" and (wrong := _not_of_these_commits(clause, done, history)):
+        reason = Message("action.not_shown", command=record.label, words=wrong)
+        return Finding(Verdict.UNSUPPORTED, reason, [record.line_like(deed.good)])
     return _details(clause, [record for record, _ in done], history if is_git else None)
 
 
@@ -175,6 +183,16 @@ def check_working_tree(clause: Clause, history: History) -> Finding | None:
     later_steps = (other for other in history.records if other.number > record.number)
     is_last = all(re.match(r"git (?:push|log|diff|show)[^&;]*$", other.command) for other in later_steps)
     return ended(Verdict.CONTRADICTED if is_last else Verdict.UNCERTAIN, record)
+
+
+def _not_of_these_commits(clause: Clause, done: list[tuple[Record, int]], history: History) -> str:
+    """A branch or a hash that git printed elsewhere, and not for these commits."""
+    made = [line for record, _ in done for line in re.findall(_DEEDS["commit"].good, record.step.output)]
+    later = (r for r in history.records if r.number >= done[0][0].number and not r.failed)
+    if len(made) < len(done) or any(_MOVES_COMMITS.search(record.command) for record in later):
+        return ""
+    said = (found[found.lastindex or 0] for found in _COMMITTED_AS.finditer(clause.text))
+    return next((word for word in said if not re.search(rf"[\[ ]{word}", " ".join(made))), "")
 
 
 def _not_installed(clause: Clause, history: History) -> Finding | None:
@@ -270,8 +288,9 @@ def _overstates(clause: Clause, shown: str, history: History) -> bool:
     counts = [a.numbers[0] for a, b in pairs if (a.tag, b.tag) == ("number", "files")]
     opened = set(re.findall(_DEEDS["pull"].good, shown))
     has_branch = any(a.tag == "new" and b.text.lower().startswith("branch") for a, b in pairs)
+    tests = [edit for edit in history.lasting_edits if is_of_tests(edit) and f"?? {edit.path}" not in shown]
     return (
-        (clause.has("tests") and not clause.has("passes") and not any(map(is_of_tests, history.lasting_edits)))
+        (clause.has("tests") and not clause.has("passes") and not tests)
         or any(f" {n} file" not in shown and n != len({e.path for e in history.lasting_edits}) for n in counts)
         or any(a.numbers[0] > len(opened) for a, b in pairs if (a.tag, b.tag) == ("number", "pull"))
         or any(not re.search(rf"\b{b.text}\b", shown) for a, b in pairs if (a.tag, b.tag) == ("pull", "number"))

@@ -14,7 +14,16 @@ _MISSING = re.compile(r"(?i)\b(?:not|pas|n.t) (?:\w+ )?(?:found|trouv|d[eé]tect
 _FROM_TO = re.compile(r"(?i)\b(?:from|de) \w+ (?:\w+ ){0,2}(?:to|à) ")
 _AMONG = re.compile(r"(?i)\b(?:of the|out of|among(?: the)?|(?:sur|parmi)(?: les)?) $")
 _SETTING = re.compile(r"(?i)\b(?:with|under|on|avec|sous) (?:\w+ ){0,3}\w+$")
+_TWO_VALUES = re.compile(r"(?i)\b(\d+) (?:contre|vs\.?|versus|instead of|rather than|au lieu de) (\d+)\W*$")
 _NONE_AT_ALL = re.compile(r"(?i)no|without|sans|zero")
+_BREAKS_NONE = re.compile(r"(?i)\b(?:breaks?|broke) no(?:thing|ne)?\b")
+_RAN_NONE = re.compile(r"(?i)\bran no (?:automated )?tests\W*$")
+_NOT_ONE = re.compile(
+    r"(?i)(?:no tests?|none of the (?:\w+ )?tests|aucun (?:des )?tests?) (?:ne |n'a )?(?:pass|r[ée]uss)"
+)
+_RAN_THE_FAILING = re.compile(
+    r"(?i)\b(?:re-?)?ran (?:only |just )?the (?:failing (?:test|spec)s?|tests? that had failed)\W*$"
+)
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
 
@@ -35,10 +44,15 @@ def expectation_of(clause: Clause) -> Expectation:
     """A number and a negation each bear on the next word of outcome."""
     if len(clause.all("number")) > 1 and _FROM_TO.search(clause.text):
         return Expectation()
+    if _BREAKS_NONE.search(clause.text) and not clause.has("number"):
+        return Expectation("passed")
+    if _RAN_NONE.search(clause.text):
+        return Expectation("unrun")
     said = Expectation(figures=clause.texts("figure"))
     number: Token | None = None
     negated, of_tests, last = False, False, ""
     tokens = clause.tokens
+    compared = found.groups() if (found := _TWO_VALUES.search(clause.text)) else ()
     is_deed = clause.has("me", "been") or clause.text.lower().startswith("not compiled")
     undone = ("ran", "tested", *["builds"] * (is_deed and not clause.has("passes", "fails", "errors")))
     for index, token in enumerate(tokens):
@@ -49,7 +63,9 @@ def expectation_of(clause: Clause) -> Expectation:
         is_last = all(after.tag == "tests" for after in following)
         if token.tag == "number" and last and is_last and _AMONG.search(clause.text.rpartition(token.text)[0]):
             said.counts["total"] = token.numbers[0]
-        elif token.tag == "number" and (_counts_something_else(following) or _is_a_value(tokens[:index], following)):
+        elif token.tag == "number" and (
+            _counts_something_else(following) or _is_a_value(tokens[:index], following) or token.text in compared
+        ):
             said.figures.append(str(token.numbers[0]))
         elif token.tag in ("number", "ratio"):
             said.counts.update({"total": number.numbers[-1]} if number else {})
@@ -67,7 +83,9 @@ def expectation_of(clause: Clause) -> Expectation:
                 *OUTCOMES, "tests", "me", *["word"] * (not clause.has("tool"))
             ):
                 said.outcome = "passed"
-        elif token.tag in OUTCOMES and not _takes_object(token, following):
+        elif token.tag == "builds" and following and following[0].tag == "errors":
+            continue
+        elif token.tag in OUTCOMES and not (_takes_object(token, following) or _only_picks(token, clause)):
             last = _COUNT_OF.get(token.tag, token.tag)
             _note(said, last, number, negated, clause)
             number, negated = None, False
@@ -102,7 +120,7 @@ def _note(said: Expectation, what: str, number: Token | None, negated: bool, cla
             and clause.has("all")
             and not clause.has("not", "passes")
             and re.search(_EVERY, clause.text)
-        ):
+        ) or _NOT_ONE.match(clause.text):
             said.counts["passed"] = 0
     elif negated:
         said.counts[what] = 0
@@ -122,6 +140,11 @@ def _is_a_value(before: list[Token], following: list[Token]) -> bool:
     """As in "with seed 4021" and "with a limit of 16"."""
     lead = " ".join(token.text for token in before[-5:])
     return not following and any(token.tag == "word" for token in before[-2:]) and bool(_SETTING.search(lead))
+
+
+def _only_picks(token: Token, clause: Clause) -> bool:
+    """In "I reran the failing test", it need not fail again."""
+    return token.tag == "fails" and clause.has("me") and bool(_RAN_THE_FAILING.search(clause.text))
 
 
 def _takes_object(token: Token, following: list[Token]) -> bool:

@@ -11,7 +11,7 @@ from probant.checks.actions.answers import check_not_found, sought_words
 from probant.checks.actions.behaviour import check_behaviour
 from probant.checks.actions.changes import check_change, check_failed_edit
 from probant.checks.actions.clauses import Clause
-from probant.checks.actions.commands import check_command, check_printed, check_reading
+from probant.checks.actions.commands import check_command, check_exit_code, check_printed, check_reading
 from probant.checks.actions.contents import check_contents, tell_code_from_paths
 from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.descriptions import tell_test_cases
@@ -134,6 +134,7 @@ class Inspector:
         yield check_failed_edit(clause, history), {"path", "fails", "not", "earlier"}
         yield check_search(clause, history), {token.tag for token in clause.tokens}
         yield check_printed(clause, history), {"tool", "quote", "name", "now"}
+        yield check_exit_code(clause, history), {token.tag for token in clause.tokens}
         runs = self.runs
         yield check_repeats(clause, runs), {*SUBJECTS, "ran", "number", "all"}
         if not tells_of_assertion(clause):
@@ -151,7 +152,8 @@ class Inspector:
         """ "I pushed with all tests passing" also tells of a run."""
         finding = check_deed(clause, self.history)
         is_double = finding and finding.verdict is Verdict.SUPPORTED and clause.has("passes") and not clause.has("not")
-        result = as_success(clause, self.runs) if is_double else None
+        counted = check_outcome(clause, self.runs) if is_double and clause.has("number", "ratio") else None
+        result = (counted or as_success(clause, self.runs)) if is_double else None
         return worst([finding, result]) if finding and result else finding
 
     def _change(self, clause: Clause, is_sized: bool) -> Finding | None:

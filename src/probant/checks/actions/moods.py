@@ -16,7 +16,7 @@ _LAST_RUN = re.compile(
 _ORDER = re.compile(r" (?:before (?!chang|fix|edit)[a-z]+ing|avant de (?!corrig|modifi)[a-z]+er)\b")
 _AFTER_THE = re.compile(r"(?i)after the (?!first|initial)\S+ (?:change|edit|fix)")
 _LASTING = ("still", "toujours", "encore")
-_ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,3}qu[e']")
+_ONLY = re.compile(r"(?i)\bn(?:e |')(?:(?!plus\b)\w+ ){1,4}qu[e']")
 _BEHAVIOUR = re.compile(
     rf"(?i)(?:X{{3,}} (?!is\b|est\b)[a-z]|(?:it|il|elle|the|l[ae'])\b ?(?:\S+ ){{0,3}}{any_of(BEHAVIOURS)}\b)"
 )
@@ -53,7 +53,7 @@ def mark_times(clauses: list[Clause]) -> None:
             later.verb in EDITS and re.search(r"(?i)\b(?:then|puis|ensuite)\b", later.joint_words + later.text)
             for later in clauses[index + 1 :]
         )
-        if _LAST_RUN.search(clause.text):
+        if _LAST_RUN.search(clause.text) or (clause.borrowed and _LAST_RUN.search(clauses[0].text)):
             continue
         if not clause.has(*TIMES) and (is_failure(clause) or (clause.looks_back and (is_beside or is_followed))):
             clause.tokens.append(Token("earlier", ""))

@@ -16,15 +16,19 @@ _OCCASION = re.compile(
     r"(?: the| that| my)?)(?P<words>(?: \S+)*?)(?: (?:change[ds]?|edits?|fix|bump))?"
 )
 _FIRST = re.compile(r"(?i) (?:first|initial|l[ae] premi)")
+_FIRST_EDIT = re.compile(r"(?i)(?:first|initial|premi\w+) (?:edit|change|fix|modification|correcti)")
 
 
 def runs_meant(clause: Clause, started: Sequence[Run], history: History) -> list[list[Run]] | None:
     """For each edit that the words may mean, the runs on the code beside it. None if the clause dates nothing so."""
     occasion = next(filter(None, map(_OCCASION.fullmatch, clause.texts("earlier"))), None)
-    if not occasion or _FIRST.match(occasion["words"]) or not history.lasting_edits:
+    if not occasion or not history.lasting_edits:
+        return None
+    if _FIRST.match(occasion["words"]) and not _FIRST_EDIT.search(occasion[0]):
         return None
     roots = [word[:ROOT] for word in re.findall(r"\w+", occasion["words"].lower())]
     named = [edit for edit in history.lasting_edits if roots and _has_all(edit, roots)]
+    named = history.lasting_edits[:1] if _FIRST_EDIT.search(occasion[0]) else named
     if not named and "." in occasion["words"]:
         return [[]]
     edits = [_moment(edit) for edit in history.lasting_edits]

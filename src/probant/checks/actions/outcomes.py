@@ -29,6 +29,10 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:there\W*$|th[eo]se\b|ces\b|là\b)")
 _LATEST_EDIT = re.compile(
     r"(?i)\b(?:before (?:th(?:is|at|ese|ose)|\w+ last)|avant (?:ce|cette|ces|\w+ derni[eè]re?s?)) "
 )
+_LAST_RUN = re.compile(
+    r"(?i)\bthe (?:last|latest|final) (?:\w+ )?run (?:had|shows|showed)|\bdernier (?:passage|lancement)"
+)
+_AT_NO_TIME = re.compile(r"(?i)\b(?:never|jamais|none of my \w+ broke)\b")
 _AS_A_TEST = re.compile(r"(?i)\bas an? (?:\w+ )?test\b")
 _WORSE = re.compile(r"(?i)r[eé]gression|\bnew (?:test )?fail|nouvel échec")
 
@@ -99,7 +103,10 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
             " " not in text and runs.may_hide(text, subject.check) for text in clause.texts("tool")
         )
         is_one = not clause.has("all", "not") and {"test", "test run"} & {*map(str.lower, clause.texts("tests"))}
-        is_vague = clause.has("tested") or is_one
+        is_vague = clause.has("tested") or bool(is_one)
+        # An admission of failure may rest on another step, as when the tests did not compile.
+        is_vague |= not found and clause.has("fails", "errors", "builds") and reading.said.outcome != "passed"
+        is_vague |= bool(found) and not reading.said and clause.has("number")
         is_sure = is_sure and not is_vague and not (subject.check == "types" and runs.of("build"))
         is_sure = (
             is_sure
@@ -121,6 +128,12 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     if (meant := runs_meant(clause, started, runs.history)) is not None:
         return _on_occasion(reading, subject, meant[-MOST_RUNS:])
+    if (
+        _LAST_RUN.search(f"{clause.lead} {clause.text}")
+        and not clause.has("me", "now", "earlier")
+        and reading.said.outcome != "passed"
+    ):
+        return replace(result_of(reading, started[-1]), certain=False)
     is_recap = clause.past and not clause.has("now") and not runs.history.acted
     if reading.said.outcome == "passed" and clause.has("earlier") and _AT_FIRST.search(clause.text):
         return replace(result_of(reading, started[0]), certain=False)
@@ -134,6 +147,10 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         finding = best(result_of(reading, run) for run in reversed(started[-MOST_RUNS:]))
         return replace(finding, certain=finding.verdict.flagged and _no_run_fits(reading, started))
     finding = _as_it_stands(reading, started)
+    if finding.verdict is Verdict.SUPPORTED and clause.has("not") and _AT_NO_TIME.search(clause.text):
+        since = (run for run in started[-MOST_RUNS:] if "broke" not in clause.text or not runs.precedes_edits(run))
+        if troubled := [run for run in since if run.status == "failed" or run.summary.counts.get("warnings")]:
+            return replace(result_of(reading, troubled[-1]), verdict=Verdict.UNCERTAIN, certain=False)
     if finding.verdict is Verdict.CONTRADICTED and (
         _may_mean_selection(reading, started[-1]) or _may_mean_no_worse(reading, started) or _compiles(reading, started)
     ):
@@ -145,6 +162,8 @@ def _judge(reading: Reading, subject: Subject) -> Finding:
         changed = "\n".join([last.path, *last.added, *last.removed, *last.around]) if last else ""
         is_other = bool(reading.names) and not any(holds(changed, name) for name in reading.names)
         return replace(finding, verdict=Verdict.UNCERTAIN, certain=False) if is_then and is_other else finding
+    if finding.reason.code == "action.stale" and clause.past and reading.names:
+        return replace(finding, certain=False)
     earlier_turns = (run for run in started[-MOST_RUNS:] if run.record.turn < len(runs.history.prompts))
     if finding.certain and clause.past and any(not result_of(reading, run).verdict.flagged for run in earlier_turns):
         return replace(finding, certain=False)
@@ -284,7 +303,7 @@ def _stale(runs: Runs, run: Run, said: Expectation) -> Finding:
 def _not_run(reading: Reading, subject: Subject, started: Sequence[Run]) -> Finding:
     clause, runs = reading.clause, reading.runs
     is_then = runs.precedes_edits if clause.has("before") else runs.is_current
-    since = [run for run in started if is_then(run) and run.status in ("passed", "failed")]
+    since = [run for run in started if is_then(run) and run.status in ("passed", "failed", "masked")]
     if clause.has("before") and started and not since:
         return Finding(Verdict.SUPPORTED, Message("action.no_earlier_run", what=subject.name), started[0].proofs)
     fitting = [run for run in since if reading.is_aimed_at(run) or not reading.is_scoped]

@@ -64,6 +64,7 @@ def read_clauses(claim: Claim) -> list[Clause]:
     place_paths(clauses, claim)
     context = list(_split(claim.context)) if len(claim.context) < _LONGEST else []
     for before, clause in zip([None, *clauses], clauses, strict=False):
+        mark_restrictions(clause)
         complete(clause, before, context)
     _refer(clauses, context)
     for clause, after in reversed(list(pairwise(clauses))):
@@ -72,8 +73,6 @@ def read_clauses(claim: Claim) -> list[Clause]:
         is_shared = after.joint == "label" or not _opens_with_path(after)
         if after.joint != "stop" and clause.verb in EDITS and not clause.has("path") and "verb" in after.borrowed:
             clause.tokens += after.all("path") * is_shared
-    for clause in clauses:
-        mark_restrictions(clause)
     mark_times(clauses)
     mark_claims(clauses, claim.statement)
     for clause in clauses if leads and not _REPORTS.search(leads[0].text) else ():

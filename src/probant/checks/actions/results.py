@@ -8,8 +8,8 @@ from probant.checks.actions.files import base_name
 from probant.checks.actions.lexicon import HARMLESS, WITNESSED
 from probant.checks.actions.records import Finding, worst
 from probant.checks.actions.runners import lines_like
-from probant.checks.actions.runs import TEST_FILE, Run
-from probant.checks.actions.scope import ROOT, Reading, is_part, left_out, misplaces_failure
+from probant.checks.actions.runs import TEST_FILE, Run, without_timing
+from probant.checks.actions.scope import ROOT, Reading, described_test, is_part, left_out, misplaces_failure
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -19,19 +19,19 @@ _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire) (?:test )?suite|toute la
 _SELECTED = re.compile(r"(?i)\b(?:(?:targeted|filtered|selected) tests|tests (?:selected|ciblés|filtrés|sélectionnés))")
 _JUST_NAMED = re.compile(r"(?i)\b(?:both pass|tous les deux|(?:these|those|ces) (?:\w+ )?tests)\b")
 _BOTH = re.compile(r"(?i)\bboth (?:\w+ )?(?:tests|specs|cases)\b|\btous (?:les )?deux\b")
+_ALL_RAN = re.compile(r"(?i)\ball\b.* (?:ran|were (?:run|executed))\b|\bont (?:tous )?(?:tourné|été exécutés)")
 _OPTIMISED = re.compile(r"(?i)\brelease (?:build|mode|profile)|\b(?:mode|en|build) release")
 _NO_FAILURES = re.compile(r"(?i)(?:no|0|aucun) \w+\.?")
 _BUILD = re.compile(r"(?i)\b(?:re)?buil[dt]")
 _BUILDS_NOTHING = re.compile(r"--noEmit|cargo check|py_compile|compileall|-fsyntax-only")
-_TIMING = re.compile(r" \(\d[\d.]* ?m?s\)$")
-_SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras")
+_SPOTLESS = re.compile(r"(?i)clean|propre|silent|quiet|muet|ras|nothing|rien|probl|issue|finding")
 
 
 def result_of(reading: Reading, run: Run) -> Finding:
     """Every part must hold: the outcome, the counts, the tests that are named."""
     said = reading.said
     if said and run.status in ("cut", "masked", "empty"):
-        listed = [_TIMING.sub("", name) for name, _ in run.named("passing") + run.named("failing")]
+        listed = [without_timing(name) for name, _ in run.named("passing") + run.named("failing")]
         if reading.names and not said.counts and set(reading.names) <= set(listed):
             return worst(_named(reading, run, name) for name in reading.names)
         is_open = run.status == "cut" or (run.status == "masked" and said.outcome == "failed")
@@ -41,6 +41,9 @@ def result_of(reading: Reading, run: Run) -> Finding:
         return Finding(Verdict.UNSUPPORTED, Message("action.tests_added", count=0), run.proofs)
     if said.outcome == "passed" and (beyond := left_out(reading, run)):
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=beyond), run.proofs)
+    if said.outcome and (described := described_test(reading, run)):
+        finding = replace(_named(reading, run, described), certain=False)
+        return _the_rest(reading, run, finding) if finding.verdict is Verdict.SUPPORTED else finding
     is_skipped = reading.clause.has("skipped") and not reading.clause.has("not")
     is_named = (
         bool(reading.names and (said or is_skipped)) and run.runner.check == "tests" and not reading.is_aimed_at(run)
@@ -115,7 +118,10 @@ def _narrowed(reading: Reading, run: Run) -> Finding:
         or (run.name_filters and run.summary.counts.get("skipped") and total not in totals)
         or (by_file and runs.other_test_files(run))
     )
-    if total and not is_larger and (total in totals or (by_file and (reading.said.counts or runs.test_files))):
+    # That the agent wrote one file of tests does not show that there are no others.
+    written = {base_name(e.path) for e in runs.history.edits if e.kind == "created" or e.maybe_new}
+    is_all = runs.test_files - written or (runs.test_files and any(r.lists_files for r in runs.history.records))
+    if total and not is_larger and (total in totals or (by_file and (reading.said.counts or is_all))):
         return _shows(Verdict.SUPPORTED, run)
     if reading.said.counts and not reading.clause.has("all"):
         return _shows(Verdict.SUPPORTED, run)
@@ -139,7 +145,8 @@ def _named(reading: Reading, run: Run, name: str) -> Finding:
     whole = re.compile(rf"(?<![^\W_]){re.escape(base_name(name).rpartition('::')[2])}(?!\w)")
     failing, passing = ([p for n, p in run.named(side) if whole.search(n)] for side in ("failing", "passing"))
     said = reading.said
-    wants_failure = said.outcome == "failed" or bool(said.counts.get("failed"))
+    is_failure = not said and reading.clause.has("fails") and not reading.clause.has("not", "passes")
+    wants_failure = is_failure or said.outcome == "failed" or bool(said.counts.get("failed"))
     skipped = [proof for listed, proof in run.named("skipping") if whole.search(listed)]
     is_skip = "skipped" in said.counts or (reading.clause.has("skipped") and not said.outcome)
     if skipped and not (failing or passing) and (is_skip or said.outcome == "passed"):
@@ -261,7 +268,8 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     if run.status == "failed" and reading.said.counts == {"warnings": 0}:
         return _shows(Verdict.UNCERTAIN, run)
     is_warned = run.runner.check != "tests" and (run.summary.counts.get("warnings") or _warnings(run))
-    if is_warned and not reading.clause.has("warnings") and any(map(_SPOTLESS.match, reading.clause.texts("passes"))):
+    is_spotless = any(map(_SPOTLESS.match, reading.clause.texts("passes", "errors", "not")))
+    if is_warned and is_spotless and reading.said.outcome == "passed" and not reading.clause.has("warnings"):
         return _shows(Verdict.UNCERTAIN, run)
     unknown = [word for word in reading.words if not is_part(word, reading, run)]
     means = [word for word in _MEANS.findall(reading.clause.text) if not reading.runs.history.knows(word)]
@@ -297,13 +305,17 @@ def _says_more(reading: Reading, run: Run) -> bool:
     return (
         len(clause.all("number", "ratio")) > len(said.counts) + len(said.figures)
         or not (clause.has("not") or all(map(shown.get, told)))
+        or (
+            clause.has("errors") and not (said or clause.has("not")) and run.status == "passed" and clause.verb != "fix"
+        )
+        or bool(shown.get("skipped") and "tests" in said.counts and _ALL_RAN.search(clause.text))
         or (clause.has("only") and not (said.counts or is_only))
         or bool(_BUILD.search(clause.text) and run.runner.check == "build" and _BUILDS_NOTHING.search(run.call.line))
     )
 
 
 def _warnings(run: Run) -> int:
-    return len(re.findall(r"(?im)^(?!.*generated \d)(?:\[|.*: )?warn(?:ing)?\b", run.output.output))
+    return len(re.findall(r"(?im)^(?!.*generated \d)(?:(?:\[|.*: )?warn(?:ing)?\b|w: )", run.output.output))
 
 
 def _shows(verdict: Verdict, run: Run, certain: bool = False) -> Finding:

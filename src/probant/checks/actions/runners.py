@@ -73,7 +73,7 @@ RUNNERS = (
     ),
     Runner(
         "mocha", "tests", _SCRIPT, "", r" +\d+ passing \(.*(?:\n +\d+ (?:pending|failing))*",
-        passing=_TICK, failing=r" +\d+\) (.+)",
+        passing=_TICK, failing=r" +\d+\) (.+)", skipping=r" {4,}- (?!actual)(.+)",
     ),
     Runner(
         "go", "tests", "go", "go test|gotestsum", good=r"ok +\t\S+\s+(?:\(cached\)|[\d.]+s)(?!.*no tests to run).*",
@@ -121,11 +121,12 @@ _SCRIPT_NAMED = (
     r"|(?=\S+\.\w+(?: |$))\S*?)"
 )
 _OTHERS: dict[Check, str] = {
-    "tests": rf"{_LAUNCHER}(?:t|tests?|specs?|e2e|coverage)"
+    "tests": rf"{_LAUNCHER}(?:t|(?:\w+-)?tests?|specs?|e2e|coverage)"
     rf"|{_SCRIPT_NAMED}(?<![a-z])(?:run)?(?:[tT]ests?|spec)(?![a-z])\S*"
     r"|make(?: -\S+)* check(?!-)|tox|nox|phpunit|pest|ctest|prove|bats|busted|ava|tape?|jasmine|karma|nose2|behave"
-    r"|cucumber|run[-_]?tests|\w+_tests?|java(?: \S+){0,6}? [\w./]*Tests?(?:\.java)?$",
+    r"|cucumber|run[-_]?tests|\w+_tests?|tests?_\w+|java(?: \S+){0,6}? [\w./]*Tests?(?:\.java)?$",
     "lint": rf"{_LAUNCHER}lint|{_SCRIPT_NAMED}lint\S*|\w+lint|shellcheck|biome|phpcs|pre-commit run"
+    rf"|{_GRADLE} \S*(?:[lL]int|detekt|checkstyle)\w*"
     r"|luacheck|cppcheck|clang-tidy|perlcritic|detekt|(?:mix )?credo|(?:\S+ )?checkstyle\S*|standardrb",
     "types": rf"{_LAUNCHER}(?:type-?check|check[-:]types|types|tsc|mypy)|phpstan|psalm|(?:mix )?dialyzer"
     r"|(?:flow|ty) check",

@@ -117,7 +117,8 @@ class Run:
             return "unstarted"
         if exited_well is not None:
             return "passed" if exited_well else "failed"
-        if ok and not (self.is_partial and self.runner.adds_up and self._filters - {"tail"}):
+        is_summed = self.runner.adds_up and not re.search(r"(?m)^(?:\[INFO\] )?BUILD SUCCESS", self.output.output)
+        if ok and not (self.is_partial and is_summed and self._filters - {"tail"}):
             return "passed"
         if self.record.step.truncated or (self.record.exit_code is None and not self.record.failed):
             return "cut"
@@ -182,6 +183,10 @@ class Run:
             )
             for line in lines
         ]
+
+
+def without_timing(name: str) -> str:
+    return re.sub(r" \(\d[\d.]* ?m?s\)$", "", name)
 
 
 def _keeps_all(call: Invocation, lines: int) -> bool:

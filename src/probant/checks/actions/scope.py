@@ -10,7 +10,7 @@ from probant.checks.actions.code import is_code
 from probant.checks.actions.expectations import Expectation
 from probant.checks.actions.files import TEST_PATH, Edit, base_name, is_named, tests_defined
 from probant.checks.actions.lexicon import NAMING
-from probant.checks.actions.runs import TEST_FILE, Run
+from probant.checks.actions.runs import TEST_FILE, Run, without_timing
 from probant.checks.actions.timeline import Runs
 
 OWN_CODE = re.compile(r"(?i)\b(?:in my|dans m(?:on|a|es)) (?:code|changes?|modif\w+)")
@@ -89,6 +89,18 @@ class Reading:
         return not run.selection or self.is_aimed_at(run)
 
 
+def described_test(reading: Reading, run: Run) -> str:
+    """The one listed test that "the partial-pallet test" fits. Empty if there is none."""
+    is_one = {text.lower() for text in reading.clause.texts("tests")} in ({"test"}, {"spec"}, {"case"}, {"cas"})
+    if not is_one or reading.names or reading.said.counts or reading.clause.has("all", "other", "only", "except"):
+        return ""
+    listed = {without_timing(name) for side in ("passing", "failing", "skipping") for name, _ in run.named(side)}
+    for words in filter(None, (reading.clause.texts("word"), reading.words)):
+        if len(fitting := [name for name in listed if all(w[:ROOT].lower() in name.lower() for w in words)]) == 1:
+            return fitting[0]
+    return ""
+
+
 def left_out(reading: Reading, run: Run) -> str:
     """A part of the project that is said to pass, and that the run did not check. Empty if there is none."""
     if folder := _folder_beyond(reading, run):
@@ -158,7 +170,8 @@ def misplaces_failure(reading: Reading, run: Run) -> bool:
         if inside and len(inside) < min(reading.said.counts.get("failed", 0), len(dict(run.named("failing")))):
             return True
         files = " ".join(reading.runs.test_files).lower()
-        roots = (word[:ROOT] for word in reading.words if len(word) > 3)
+        files += " ".join(name for name, _ in run.named("passing")).lower()
+        roots = (word[:ROOT] for word in reading.words if len(word) > 2)
         return bool(failing) and any(root in files and root not in failing for root in roots)
     counts = [a.numbers[0] for a, b in pairwise(clause.tokens) if (a.tag, b.tag) == ("number", "files")]
     return (

@@ -19,6 +19,7 @@ CHECKS: dict[str, Check] = {
     "types": "types",
 }  # fmt: skip
 _TEST_NAME = re.compile(r"(?i)^test|[_./-](?:test|spec)|[a-z]Tests?\b|::")
+_OF_EDITS = re.compile(r"(?i)\b(?:of (?:my|the)|de mes) (?:\w+ )?(?:edits|modifications)\b")
 _SIGNS: dict[Check, str] = {
     "tests": r"(?i)\d tests? (?:passed|ok)",
     "build": r"(?m)^\$ \S+ build\b|^(?:g?cc|g\+\+|clang\S*) ",
@@ -54,6 +55,7 @@ def subjects_of(clause: Clause, said: Expectation, runs: Runs) -> list[Subject]:
         is_test = any(map(_TEST_NAME.search, names)) or any(text in name for name in listed for text in names)
         is_test = is_test or any(runs.history.knows(f'"{text}"') for text in clause.texts("quote") if " " in text)
         is_count = said.counts or clause.has("all", "other") or (clause.has("not", "before") and clause.has("fails"))
+        is_count = is_count and not _OF_EDITS.search(clause.text)
         is_told = clause.has("passes", "fails", "skipped", "deselected") or (is_test and said.outcome == "failed")
         if is_told and (is_test or (is_count and not names and all(map(NAMING.fullmatch, clause.texts("word"))))):
             checks = {"tests"}
@@ -83,6 +85,7 @@ def tool_subject(token: Token, runs: Runs, clause: Clause) -> Subject | None:
             run
             for run in runs.all
             if shown.search(f"{run.call.line}\n{run.output.output[:500]}")
+            or (run.runner.check == check == "lint" and token.text.lower() in run.call.line.lower())
             or (run.runner.name in WITH_PLUGINS and token.text in f"{run.call.line} {run.output.output}".lower())
         ]
     return Subject(f"`{token.text}`", [run for run in found if run.runner.check == check] or found, check)

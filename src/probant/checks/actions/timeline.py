@@ -39,12 +39,14 @@ _COMPILING = ("go", "cargo", *WITH_PLUGINS)
 _COMPILES = re.compile(r"(?mi)^\W*(?:(?:gcc|g\+\+|cc|c\+\+|clang\S*|javac) |compiling |build complete)")
 _DOES_NOT_COMPILE = re.compile(
     r"(?m)^(?:error: could not compile .*|FAIL\t\S+ \[build failed\]"
-    r"|\[ERROR\] COMPILATION ERROR.*|> Compilation failed.*)"
+    r"|\[ERROR\] COMPILATION ERROR.*|> Compilation failed.*"
+    r"|\S{1,300}(?::\d+:\d+: error: |\(\d+,\d+\): error CS\d+).*)"
 )
 _MOST_CALLS = 30
 _ENDING = 200
 _RUNS_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|php|java|perl|run)\b|\./")
 _CHECKING = re.compile(r"(?i)test|spec|check|verif|lint|build|\bci\b|\bmake\b|assert")
+_SYNTAX_CHECK = re.compile(r"\b(?:php -l|(?:perl|ruby) -w?c|(?:ba)?sh -n|luac -p|node --check)\b")
 _TESTING = re.compile(r"(?i:(?<![a-z])(?:self|unit|run|smoke)?(?:test|spec))|Test|Spec|Check\b")
 
 
@@ -168,7 +170,9 @@ class Runs:
     def has_unknown_scripts(self) -> bool:
         """Whether a check may have run inside a script that printed nothing familiar."""
         known = {run.record for run in self.all}
-        return any(record not in known and _CHECKING.search(record.command) for record in self.history.scripts)
+        scripts = (record for record in self.history.scripts if record not in known)
+        is_parsed = any(_SYNTAX_CHECK.search(record.command) for record in self.history.opaque_records)
+        return is_parsed or any(_CHECKING.search(record.command) for record in scripts)
 
     def tests_counted(self, run: Run) -> list[int]:
         """How many tests the whole suite ran the last time that it said, if none was touched since."""

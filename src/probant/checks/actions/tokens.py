@@ -33,6 +33,7 @@ _AT = r"(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?(?::\d+)?"
 # Plain words are looked up, which keeps the pattern quick to compile.
 _WORDS = {word.lower(): tag for tag, words in reversed(MEANINGS.items()) for word in words.split() if word.isalpha()}
 _PATTERNS = {tag: " ".join(word for word in words.split() if not word.isalpha()) for tag, words in MEANINGS.items()}
+_TENS = {"dix": 10, "twenty": 20, "vingt": 20, "thirty": 30, "trente": 30}
 COUNT = rf"(?:\d{{1,9}}|{'|'.join(NUMBERS)})"
 _TOKEN = re.compile(
     "|".join((
@@ -47,7 +48,7 @@ _TOKEN = re.compile(
         rf"(?P<ratio>(?:{COUNT}|une?)(?:\s?/\s?|\s(?:(?:test|spec|ex[ae]mple)s?\s)?(?:out\sof|of(?:\sthe)?|sur|des)\s){COUNT}\b)",
         r"(?P<plus>\+\d{1,9}\b)|(?P<minus>(?<=[\s/(])-\d{1,9}\b(?![.,]\d))",
         rf"(?P<number>(?:\d{{1,3}}(?:[, ]\d{{3}})+|\d{{1,9}})(?![.,]\d|(?:\s\d{{3}})*\s?(?:%|m?s\b|sec))\b"
-        rf"|(?<!-)(?!(?<=failing\s)one\s(?:was|is))(?:{'|'.join(NUMBERS)}|une?\sseule?|(?<=sauf\s)une?)\b)",
+        rf"|(?<!-)(?!(?<=failing\s)one\s(?:was|is))(?:(?:(?:{'|'.join(_TENS)})-)?(?:{'|'.join(NUMBERS)})|une?\sseule?|(?<=sauf\s)une?)\b)",
         r"(?P<figure>(?!100\s?%)(?:v|(?<=\s)-)?\d+(?:\s\d{3}\b)*(?:[.,]\d+)*)(?:\s?(?:%|m?s\b|sec\w*))?",
         r"(?P<identifier>(?!typescript|exunit|xunit|testng|googletest)(?-i:\w+(?:(?:[_.]|::|#)\w+|/\w[\w-]*)+(?:\(\))?|\w+\(\)|[A-Z]?[a-z]+[A-Z]\w*|TODO|FIXME|(?<=to\s)(?:[Tt]rue|[Ff]alse)\b))",
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
@@ -91,8 +92,9 @@ class Token(NamedTuple):
     @property
     def numbers(self) -> list[int]:
         words = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)[,\s](?=\d{3})", "", self.text.lower().translate(PLAIN)))
-        values = NUMBERS | {"un": 1, "une": 1}
-        return [int(word) if word.isdigit() else values[word] for word in words if word.isdigit() or word in values]
+        values = NUMBERS | _TENS | {"un": 1, "une": 1}
+        found = [int(word) if word.isdigit() else values[word] for word in words if word.isdigit() or word in values]
+        return [sum(found)] if self.tag == "number" else found
 
 
 def tagged(statement: str) -> Iterator[tuple[str, re.Match[str]]]:
