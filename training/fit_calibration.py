@@ -28,7 +28,7 @@ from probant.reviewers.fitting import Example, fit_weights, with_cuts
 from probant.settings import Settings
 
 PLOT = Path(__file__).parents[1] / "docs/images/reliability.svg"
-MOST_PASSED, MOST_FLAGGED = 0.07, 0.11
+MOST_PASSED, MOST_FLAGGED = 0.075, 0.105
 """On the sets that the adapter knows. On others it passes more and flags fewer, which gives 15% and 10% overall."""
 
 
