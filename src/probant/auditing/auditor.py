@@ -9,6 +9,7 @@ from probant.auditing.absences import absent_from
 from probant.auditing.doubts import (
     guessed_word,
     is_beyond_model,
+    is_firm_rejection,
     is_likely_luck,
     may_tell_of_success,
     unless_baseless,
@@ -99,13 +100,14 @@ class Auditor:
         return replace(self._judgement(finding), by="local", probability=support)
 
     def _rest(self, tiers: Tiers, part: Claim, clause: Clause, finding: Finding | None) -> Judgement:
-        """Beside an action that holds, a reviewer's mere silence on a few more words flags nothing."""
+        """Beside an action that holds, a reviewer's mild doubt about a few more words flags nothing."""
         reviewed = self._review(tiers, part, [clause], finding)
         is_exact = clause.has("name", "quote", "number", "figure")
         is_hard = reviewed.reason.code == "action.no_evidence" or not (
             finding or reviewed.reason.code in _MERELY_SILENT
         )
-        if reviewed.verdict.flagged and not (is_hard and (is_exact or reviewed.by == "program")):
+        stands = is_firm_rejection(reviewed) or (is_hard and (is_exact or reviewed.by == "program"))
+        if reviewed.verdict.flagged and not stands:
             reason = Message("action.in_part", part=clause.text)
             return replace(reviewed, verdict=Verdict.UNCERTAIN, reason=reason, probability=None)
         return reviewed

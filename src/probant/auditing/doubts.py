@@ -17,7 +17,8 @@ from probant.words import fold, french_lead
 _SKETCH = re.compile(r"[(…]|\.\.\.|^[\w.:#/$-]+$")
 """A plain name is looked for elsewhere, and a call may be an example."""
 _DESCRIBES = 2
-_FLAG_BELOW, _PASS_FROM = 0.38, 0.83
+_FLAG_BELOW, _PASS_FROM = 0.42, 0.83
+_FIRM_BELOW = 0.23
 
 
 def with_stricter_cuts(judgement: Judgement) -> Judgement:
@@ -29,6 +30,10 @@ def with_stricter_cuts(judgement: Judgement) -> Judgement:
     if judgement.verdict is Verdict.SUPPORTED and judgement.probability < _PASS_FROM:
         return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
     return judgement
+
+
+def is_firm_rejection(judgement: Judgement) -> bool:
+    return judgement.by == "local" and judgement.probability is not None and judgement.probability < _FIRM_BELOW
 
 
 def guessed_word(judgement: Judgement, clause: Clause) -> str | None:
