@@ -28,6 +28,7 @@ def opinions(findings: Findings) -> Iterator[tuple[str, bool]]:
         "figure absent": any(check.lacking for check in checks),
         "name absent": findings.missing_names,
         "name altered": findings.altered_name,
+        "word reversed": findings.reversed_word,
         "quotation altered": findings.has_altered_quotation,
         "quotation absent": findings.missing_quotations,
     }

@@ -143,6 +143,24 @@ def test_a_surname_that_only_begins_alike_is_another(source, given):
     assert (altered and altered[1]) == given
 
 
+@pytest.mark.parametrize(
+    ("claim", "source", "given"),
+    [
+        ("Night trains were shorter than day trains.", "Night trains were longer than day trains, by far.", "longer"),
+        ("Les loyers ont baissé à Lille.", "En 2024, les loyers ont augmenté à Lille.", "augmenté"),
+        ("The council rejected the budget.", "On Monday the council approved the new budget.", "approved"),
+        ("Day trains were shorter than night trains.", "Night trains were longer than day trains.", None),
+        ("The council rejected the budget.", "The council did not approve the budget.", None),
+        ("The council did not reject the budget.", "The council approved the budget.", None),
+        ("Rents fell in Lille.", "Rents rose in Lille in May. In June, rents fell in Lille.", None),
+        ("Rents fell in Lille.", "Rents rose in Dijon.", None),
+    ],
+)
+def test_a_word_turned_into_its_opposite_is_noticed(claim, source, given):
+    reversed_word = findings(claim, source).reversed_word
+    assert (reversed_word and reversed_word[1]) == given
+
+
 def test_a_name_in_another_language_or_form_is_not_absent():
     claim = "Au XVIIe siècle, Mme Roy quitta Anvers pour les États-Unis, sans Wi-Fi, puis Gand."
     assert findings(claim, "Roy left Antwerp for the US in 1650, with no WiFi.").missing_names == ["Gand"]

@@ -11,8 +11,8 @@ import probant
 from probant.nli import load_model
 from probant.reviewers.calibration import calibration_for
 
-SOURCES = {"s1": "Saturday had 310 visits. The café closes at noon. Dogs may not come in."}
-REPORT = "Saturday had 410 visits [s1]. No dogs are allowed [s1]. I could not find the prices."
+SOURCES = {"s1": "Saturday had 310 visits. The café closes at noon. Dogs are not allowed inside the building."}
+REPORT = "Saturday had 410 visits [s1]. Dogs are not allowed inside [s1]. I could not find the prices."
 
 
 def approve_all(request):

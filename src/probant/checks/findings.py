@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from probant.checks.opposites import reversed_word
 from probant.checks.repeats import check_repeat
 from probant.checks.values import FigureCheck, check_figures
 from probant.checks.wording import altered_name, is_altered, missing_long_words, missing_names, missing_quotations
@@ -59,6 +60,10 @@ class Findings:
     def altered_name(self) -> tuple[str, str, Excerpt] | None:
         return altered_name(self.statement, self.evidence)
 
+    @cached_property
+    def reversed_word(self) -> tuple[str, str, Excerpt] | None:
+        return reversed_word(self.statement, self.evidence)
+
     @property
     def has_altered_quotation(self) -> bool:
         return any(is_altered(quotation, self.evidence) for quotation in self.missing_quotations)
@@ -74,8 +79,8 @@ class Findings:
         for check in self.figures:
             if check.rival:
                 return _conflict(check)
-        if self.altered_name:
-            claimed, given, excerpt = self.altered_name
+        if swapped := self.altered_name or self.reversed_word:
+            claimed, given, excerpt = swapped
             reason = Message("reason.other_value", claimed=claimed, given=given)
             return Judgement(Verdict.CONTRADICTED, reason, [excerpt])
         if self.missing_quotations:

@@ -49,6 +49,7 @@ def calibration_for(model: str, chosen: Calibration | None) -> Calibration:
         "other_value": -2.0,
         "figure_derived": 1.5,
         "quotation_altered": -2.5,
+        "word_reversed": -3.0,
     }
     return Calibration(version="none", model=model, bias=0.0, weights=weights, flag_below=0.25, pass_from=0.75)
 

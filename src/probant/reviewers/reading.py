@@ -23,6 +23,7 @@ Feature = Literal[
     "figures_match",
     "name_absent",
     "quotation_altered",
+    "word_reversed",
 ]
 
 STATEMENT_TOKENS = 160
@@ -76,6 +77,7 @@ def read(model: NliModel, findings: Findings, evidence: Sequence[Excerpt]) -> Re
         "figures_match": bool(firm) and all(check.confirmed for check in firm),
         "name_absent": bool(findings.missing_names),
         "quotation_altered": findings.has_altered_quotation,
+        "word_reversed": bool(findings.reversed_word),
     }
     return Reading(features, contradiction > neutral)
 
