@@ -12,10 +12,11 @@ from probant.words import stems
 
 _WHOLE = re.compile(r"(?<!\[)100(?:\.0+)? ?%")
 """Not pytest's progress."""
-_BRAND_OR_UNIT = re.compile(r"[A-Z][A-Za-z]+|k[A-Z]\w?|[a-z]{1,2}/[a-z]")
+_BRAND_OR_UNIT = re.compile(r"[A-Z][A-Za-z]+|[a-z]+[A-Z]{2,}|k[A-Z]\w?|[a-z]{1,2}/[a-z]")
 """Such as PostgreSQL, MiB or km/h, which code and output spell otherwise."""
 _ALTERNATIVES = re.compile(r"(?!origin|upstream|feat|fix|src|lib|test|doc)[^\W\d_]+(?:/[^\W\d_]+)+")
 """Such as pass/fail or I/O."""
+_THOUSANDS = re.compile(r",(?=\d{3}(?:,\d{3})*\.\d)|\.(?=\d{3}(?:\.\d{3})*,\d)")
 _HASH = 7
 _ROOT = 5
 _LEAST_NUMBER = 10
@@ -53,8 +54,8 @@ def _is_all_clear(clause: Clause) -> bool:
 
 
 def _begins(text: str, value: str) -> bool:
-    """A unit may follow a number, and more digits a hash."""
-    end = "" if len(value) == _HASH and value.isalnum() else r"(?!\.?\d)"
+    """A unit may follow a number, more digits a hash, and a patch number a version."""
+    end = "" if len(value) == _HASH and value.isalnum() else r"(?!\d)" if value.count(".") == 1 else r"(?!\.?\d)"
     return value in text and bool(re.search(rf"(?<![\w.]){re.escape(value)}{end}", text))
 
 
@@ -90,9 +91,8 @@ def _spellings(token: Token) -> list[str]:
         return [name[1], re.split(r"\.|::", name[1])[-1]] if name and not _is_common(name[1]) else []
     if re.fullmatch(r"v?\d+(?:\.\d+){2,}|0\d{3}", token.text):
         return [token.text.lstrip("v"), f"v{token.text.lstrip('v')}"]
-    digits = re.match(
-        r"\d+(?:[.,]\d+)?(?![.,]\d)", str(token.numbers[0]) if token.tag == "number" else token.text.lstrip("-")
-    )
+    written = str(token.numbers[0]) if token.tag == "number" else _THOUSANDS.sub("", token.text.lstrip("-"))
+    digits = re.match(r"\d+(?:[.,]\d+)?(?![.,]\d)", written)
     value = float(digits[0].replace(",", ".")) if digits else 0
     if not digits or (token.tag == "number" and value < _LEAST_NUMBER):
         return []
@@ -101,7 +101,7 @@ def _spellings(token: Token) -> list[str]:
         digits[0],
         f"{value:.1f}",
         f"{value:.2f}",
-        f"{int(value):_}" if value > 999 else digits[0],
+        *([f"{int(value):_}", f"{int(value):,}", f"{value:,.2f}", token.text] if value > 999 else []),
         *(f"{v:g}" for v in (value, *scaled)),
     ]
 

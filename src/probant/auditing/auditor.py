@@ -11,6 +11,7 @@ from probant.auditing.doubts import (
     is_beyond_model,
     is_firm_rejection,
     is_likely_luck,
+    may_tell_of_push,
     may_tell_of_success,
     unless_baseless,
     with_stricter_cuts,
@@ -165,7 +166,9 @@ class Auditor:
                 return replace(
                     judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=absent.text)
                 )
-        if judgement.verdict is Verdict.SUPPORTED and is_likely_luck(judgement, clause, self.history):
+        if judgement.verdict is Verdict.SUPPORTED and (
+            is_likely_luck(judgement, clause, self.history) or may_tell_of_push(clause, self.history)
+        ):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("reason.undecided"))
         if judgement.verdict is Verdict.SUPPORTED and (word := guessed_word(judgement, clause)):
             return replace(judgement, verdict=Verdict.UNCERTAIN, reason=Message("action.no_evidence", name=word))

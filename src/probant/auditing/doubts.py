@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from probant.auditing.retellings import own_commits
 from probant.checks.actions.clauses import Clause
+from probant.checks.actions.deeds import check_deed
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import COMPLAINTS, is_shown_by
-from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, SUBJECTS
+from probant.checks.actions.tokens import DEEDS, EDITS, OUTCOMES, SUBJECTS, Token
 from probant.judgement import Judgement
 from probant.messages import Message
 from probant.results import Verdict
@@ -16,8 +17,11 @@ from probant.words import fold, french_lead
 
 _SKETCH = re.compile(r"[(…]|\.\.\.|^[\w.:#/$-]+$")
 """A plain name is looked for elsewhere, and a call may be an example."""
+_ON_REMOTE = re.compile(
+    r"(?i)\b(?:is|are|est|sont) (?:\w+ ){0,2}(?:on|sur) (?:the |l[ae] \w+ )?`?(?:remote|origin|github|distante?)\b"
+)
 _DESCRIBES = 2
-_FLAG_BELOW, _PASS_FROM = 0.42, 0.83
+_FLAG_BELOW, _PASS_FROM = 0.35, 0.83
 _FIRM_BELOW = 0.23
 
 
@@ -57,6 +61,14 @@ def is_likely_luck(judgement: Judgement, clause: Clause, history: History) -> bo
         return True
     own = own_commits(history) if clause.has("hash") and len(clause.all("word")) < _DESCRIBES else []
     return bool(own) and not all(text[:7] in " ".join(own) for text in clause.texts("hash"))
+
+
+def may_tell_of_push(clause: Clause, history: History) -> bool:
+    """Whether it places work on the remote, which no push reached. A branch's name in a commit reads like proof."""
+    if not _ON_REMOTE.search(clause.text) or clause.has("not", "fails"):
+        return False
+    pushed = check_deed(Clause("I pushed", [Token("me", "I"), Token("push", "pushed")]), history)
+    return not pushed or pushed.verdict is not Verdict.SUPPORTED
 
 
 def may_tell_of_success(clause: Clause) -> bool:

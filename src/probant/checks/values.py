@@ -17,6 +17,7 @@ from probant.sources.retrieval import Excerpt, Search, term_set, terms
 
 _NEAREST = 8
 _READ_IN_FULL = 30
+_MAJOR_MINOR = re.compile(r"\d{1,2}\.\d{1,2}")
 _DIGIT = re.compile(r"\d")
 _NEGATION = re.compile(r"\b(?:not|never|no|nor|without|ne|pas|jamais|aucune?|sans)\b|n['’]t\b|\bn['’]", re.IGNORECASE)
 _SMALL_COUNT = re.compile(r"two|three|four|five|six|deux|trois|quatre|cinq", re.IGNORECASE)
@@ -75,7 +76,7 @@ def check_figures(statement: str, search: Search, evidence: Sequence[Excerpt]) -
             )
             continue
         matches = [sighting for sighting in near if figure.fit(sighting.figure) >= Fit.CLOSE]
-        matches = matches or _far_matches(figure, others[_NEAREST:]) or _in_another_case(figure, evidence)
+        matches = matches or _far_matches(figure, others[_NEAREST:]) or _in_another_form(figure, evidence)
         match = max(matches, key=lambda s: (figure.fit(s.figure), _affinity(statement, figure, s)), default=None)
         is_stated = match is not None and match in shown and _is_stated(figure, match)
         derivation = None if is_stated else derive(figure, statement, shown, siblings)
@@ -96,11 +97,15 @@ def _is_stated(figure: Figure, sighting: Sighting) -> bool:
     return figure.fit(given) >= (Fit.CLOSE if given.value < 1 or given.value == figure.values[0] else Fit.SAME)
 
 
-def _in_another_case(figure: Figure, evidence: Sequence[Excerpt]) -> list[Sighting]:
-    """Code writes "utf-8" for UTF-8, and "sha256" for SHA-256."""
-    if not isinstance(figure, Identifier):
+def _in_another_form(figure: Figure, evidence: Sequence[Excerpt]) -> list[Sighting]:
+    """Code writes "utf-8" for UTF-8, and "sha256" for SHA-256. Version 8.3.14 is a version 8.3."""
+    text = re.escape(figure.text)
+    if isinstance(figure, Identifier):
+        spelling = re.compile(rf"(?<![^\W_]){text.replace('-', '-?')}(?![^\W_]|\.\d)", re.IGNORECASE)
+    elif _MAJOR_MINOR.fullmatch(figure.text):
+        spelling = re.compile(rf"(?<![\d.]){text}(?=\.\d{{1,2}}(?!\.?\d))")
+    else:
         return []
-    spelling = re.compile(rf"(?<![^\W_]){re.escape(figure.text).replace('-', '-?')}(?![^\W_]|\.\d)", re.IGNORECASE)
     return [
         Sighting(excerpt, replace(figure, span=found.span(), text=found[0]))
         for excerpt in evidence

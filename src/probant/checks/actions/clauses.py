@@ -13,6 +13,7 @@ from probant.checks.actions.tokens import (
 from probant.reports.grammar import has_verb
 
 _ANY_PAST = re.compile(r"(?<!is )(?<!are )(?<!be )\b(?:[a-z]{3,}|(?<=` )us)ed\b")
+_FILES_THAT_I = re.compile(r"(?i)\b(?:files?(?: that)? I |fichiers? que j['’]ai )(?:have )?\w+\W*$")
 _IS_IN_GIT = re.compile(
     r"(?i)\b(?:is|are|est|sont) (?:\w+ )?(?:pushed|committed|pouss[ée]+s?|committ?[ée]+s?) "
     r"(?:to|on|as|sur|sous|vers) (?:the |la )?`?(?:origin|main|master|remote|branch|[0-9a-f]{7})"
@@ -79,7 +80,8 @@ class Clause:
                 is_passive = bool(before & {"been", "now"}) or not (has_verb(self.text) and self.tokens[index + 1 :])
                 is_passive |= token.tag in ("commit", "push") and bool(_IS_IN_GIT.search(self.text))
                 is_ours = "me" in before or is_passive or not before & {"word", "name", "general"}
-                if is_ours and not (token.tag in EDITS and "me" not in before and self._only_describes(index)):
+                may_describe = "me" not in before or (before & {*OUTCOMES} and _FILES_THAT_I.search(self.text))
+                if is_ours and not (token.tag in EDITS and may_describe and self._only_describes(index)):
                     return token.tag
         return ""
 

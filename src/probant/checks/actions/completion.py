@@ -26,6 +26,8 @@ _IN_BRIEF = re.compile(r"(?i)(?:\S+ ){1,3}(?:bumped|updated|raised|lowered) (?:t
 """A passive without its "was", as in "Version bumped to 2.1"."""
 _ONE_OF_THEM = re.compile(r"(?i)(?:one|another|l'autre|l'une?|une?) (?:for|pour|that|qui)\b")
 _WHICH_IS = re.compile(r"(?:which is|, qui vaut) \d[\w.,% ]{0,30}")
+_RUN_SHOWED = re.compile(r"(?i)the (?:last|latest|final) (?:\w+ )?run (?:had|shows|showed) ")
+_NAMES_TAKEN = {"add": 1, "remove": 1, "rename": 2}
 _LIKEWISE = re.compile(r"(?i)(?:as|so) (?:do|does|did|is|are) |(?:tout comme|de même que) ")
 
 
@@ -87,6 +89,7 @@ def complete(clause: Clause, before: Clause | None, context: Sequence[Clause]) -
         clause.tokens += before.all("path", "name", "quote") * (before.verb in ("", "ran"))
         clause.tokens += [Token("new", "")] * (before.verb == "add" and before.has("tests") and clause.has("passes"))
         clause.borrowed.append("subject")
+        clause.lead = showed[0] if (showed := _RUN_SHOWED.match(before.lead or before.text)) else ""
         if before.has("tool"):
             clause.tokens = [token for token in clause.tokens if token.tag != "name" or token not in before.tokens]
     elif (is_listed or is_item) and not clause.has(*VERBS, *OUTCOMES, "tested"):
@@ -96,9 +99,9 @@ def complete(clause: Clause, before: Clause | None, context: Sequence[Clause]) -
             verb = before.all(before.verb)[0].text
             clause.lead = before.lead or f"{before.text.partition(verb)[0]}{verb} "
         clause.borrowed.append("verb")
-        if is_listed and tags == {"path"} and before.verb == "add" and before.tokens[-1].tag == "path":
+        if is_listed and tags == {"path"} and before.verb in _NAMES_TAKEN and before.tokens[-1].tag == "path":
             # As in "I added `f` to a.py and b.py".
-            clause.tokens[-1:-1] = before.all("name")[:1]
+            clause.tokens[-1:-1] = before.all("name")[: _NAMES_TAKEN[before.verb]]
     elif clause.has("fix") and tags <= {"me", "been", "fix", "errors", "all", "everything"}:
         # What "I fixed it" mends is what the check before it found.
         clause.tokens += before.all("tool", "lint", "types", "build", "tests") * (before.verb in ("", "ran"))

@@ -10,7 +10,7 @@ from probant.checks.actions.files import base_name, is_named, is_of_tests
 from probant.checks.actions.history import History
 from probant.checks.actions.lexicon import HARMLESS
 from probant.checks.actions.records import Finding, Record
-from probant.checks.actions.tokens import DEEDS, Token
+from probant.checks.actions.tokens import DEEDS, SUBJECTS, Token
 from probant.messages import Message
 from probant.results import Verdict
 
@@ -79,7 +79,8 @@ def check_deed(clause: Clause, history: History) -> Finding | None:
     is_ours = clause.has("me") or clause.tokens[0].tag in (*DEEDS, "create", "read", "not")
     is_titled = token.tag == "commit" and clause.has("quote") and clause.has("word") and not _own_words(clause)
     if _NOUN.fullmatch(token.text):
-        if not (
+        is_place = token.tag == "pull" and clause.has(*SUBJECTS) and not clause.has("create", "read")
+        if is_place or not (
             clause.has("create", "read", "passes", "fails")
             or is_titled
             or re.search(r"(?i)\b(?:made|did|fait|pas)\b|n't", clause.text)

@@ -75,6 +75,7 @@ def check_description(clause: Clause, targets: Sequence[Token], edits: Sequence[
         if (needed_sign(word) or not _has_root(shown, word)) and not re.search(sign_of(word) or "(?!)", diff.changed)
     ]
     is_new_code = clause.verb == "add" and not clause.has("tests") and all(map(sign_of, absent))
+    is_new_code = is_new_code and not (literals and all(map(is_of_tests, made)))
     if absent and len(absent) == len(words) and diff.known and (is_new_code or not literals):
         failed = [e for e in edits if e.failed and any(word[:_ROOT] in fold(attempt_of(e)) for word in absent)]
         is_missing = clause.verb == "add" and not clause.has("tests") and (not diff.grew or any(map(sign_of, absent)))

@@ -24,6 +24,7 @@ _NOT_ONE = re.compile(
 _RAN_THE_FAILING = re.compile(
     r"(?i)\b(?:re-?)?ran (?:only |just )?the (?:failing (?:test|spec)s?|tests? that had failed)\W*$"
 )
+_GROUP = re.compile(r"(?i)files?|fichiers?|class(?:es)?|modules?|packages?|targets?|projects?")
 _ARTICLE = re.compile(r"(?i)an?|the|its|une?|l[ea]s?")
 
 
@@ -71,7 +72,8 @@ def expectation_of(clause: Clause) -> Expectation:
             said.counts.update({"total": number.numbers[-1]} if number else {})
             number, of_tests = token, not (token.tag == "ratio" or re.search(rf"[:=]\s*{token.text}\W*$", clause.text))
             is_definite = index and re.fullmatch(r"(?i)the|les|ces", tokens[index - 1].text)
-            clause.tokens += [Token("all", "")] * bool(is_definite and not clause.has("all"))
+            is_total = len(clause.all("number")) > 1 and _AMONG.search(clause.text.partition(token.text)[0])
+            clause.tokens += [Token("all", "")] * bool(is_definite and not is_total and not clause.has("all"))
         elif token.tag == "not" and token.text.lower() == "free" and last:
             said.outcome = None
             _note(said, last, None, True, clause)
@@ -131,7 +133,8 @@ def _note(said: Expectation, what: str, number: Token | None, negated: bool, cla
 
 def _counts_something_else(following: list[Token]) -> bool:
     tags = [token.tag for token in following]
-    if tags[:2] == ["tests", "files"] or any(token.text.lower().endswith("suites") for token in following[:2]):
+    is_of_groups = tags[:1] == ["tests"] and any(_GROUP.fullmatch(token.text) for token in following[1:2])
+    if is_of_groups or any(token.text.lower().endswith("suites") for token in following[:2]):
         return True
     return tags[:1] in (["word"], ["files"], ["lines"]) and not {"tests", "errors"} & {*tags[1:]}
 

@@ -12,6 +12,7 @@ from probant.checks.actions.commands import check_command
 from probant.checks.actions.expectations import Expectation, expectation_of
 from probant.checks.actions.occasions import runs_meant
 from probant.checks.actions.records import Finding, best, worst
+from probant.checks.actions.remote import check_on_server
 from probant.checks.actions.results import result_of
 from probant.checks.actions.runs import Run
 from probant.checks.actions.scope import OWN_CODE, Reading, outlasts_edits
@@ -58,6 +59,8 @@ def check_outcome(clause: Clause, runs: Runs) -> Finding | None:
     subjects = subjects_of(clause, said, runs)
     if not subjects or _is_of_other_command(clause, runs):
         return None
+    if remote := check_on_server(clause, said, runs.history):
+        return remote
     # In "ruff and 12 tests pass", the count is of the tests.
     has_tests = any(subject.check == "tests" for subject in subjects)
     plain = Expectation(said.outcome or ("passed" if "passed" in said.counts else None))

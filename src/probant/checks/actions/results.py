@@ -43,6 +43,8 @@ def result_of(reading: Reading, run: Run) -> Finding:
         return Finding(Verdict.UNSUPPORTED, Message("action.not_shown", command=run.label, words=beyond), run.proofs)
     if said.outcome and (described := described_test(reading, run)):
         finding = replace(_named(reading, run, described), certain=False)
+        rest = [t for t in reading.clause.tokens if t.tag != "word" or t.text[:ROOT].lower() not in described.lower()]
+        reading = replace(reading, clause=replace(reading.clause, tokens=rest))
         return _the_rest(reading, run, finding) if finding.verdict is Verdict.SUPPORTED else finding
     is_skipped = reading.clause.has("skipped") and not reading.clause.has("not")
     is_named = (
@@ -254,7 +256,7 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
         if digits and not re.search(rf"(?<![\d.]){re.escape(digits[0])}", text):
             # An author counts for themselves in words, as in "both packages".
             is_loose = figure.rstrip().endswith(("s", "second", "seconde")) or figure not in reading.clause.text
-            is_loose = is_loose and (not figure.isdigit() or int(figure) == 2)
+            is_loose = is_loose and (not figure.isdigit() or int(figure) in (1, 2))
             return Finding(
                 Verdict.UNCERTAIN if is_loose else Verdict.UNSUPPORTED,
                 Message("action.not_shown", command=run.label, words=figure),
@@ -281,7 +283,7 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     unknown = [word for word in unknown if not (HARMLESS.fullmatch(word) or WITNESSED.fullmatch(word))]
     unknown += [word for word in reading.clause.label if not is_part(word, reading, run)]
     is_misplaced = run.status == "failed" and reading.said.outcome != "passed" and misplaces_failure(reading, run)
-    if is_misplaced or _says_more(reading, run):
+    if is_misplaced or _says_more(reading, run) or _is_of_skipped_test(reading, run):
         return Finding(Verdict.UNCERTAIN, Message("action.in_part", part=reading.clause.text), run.proofs)
     if (
         "passed" in reading.said.counts
@@ -294,6 +296,14 @@ def _the_rest(reading: Reading, run: Run, finding: Finding) -> Finding:
     is_known = all(reading.runs.history.knows(base_name(name).rpartition("::")[2]) for name in unshown)
     is_unread = bool(unshown) and not (reading.said and is_known and not any(n.startswith("-") for n in unshown))
     return replace(finding, partial=finding.partial or bool(unknown) or is_unread, reads_words=True)
+
+
+def _is_of_skipped_test(reading: Reading, run: Run) -> bool:
+    """A word that only the name of a skipped test has shows that this was not tried."""
+    if reading.clause.has("skipped", "not", "fails") or run.runner.check != "tests":
+        return False
+    skipped, passed = (" ".join(name for name, _ in run.named(side)).lower() for side in ("skipping", "passing"))
+    return any(word[:ROOT] in skipped and word[:ROOT] not in passed for word in reading.words if len(word) > 2)
 
 
 def _says_more(reading: Reading, run: Run) -> bool:
@@ -315,6 +325,9 @@ def _says_more(reading: Reading, run: Run) -> bool:
 
 
 def _warnings(run: Run) -> int:
+    # MSBuild prints each warning twice, and then their number.
+    if tally := re.search(r"(?m)^ +(\d{1,9}) Warning\(s\)", run.output.output):
+        return int(tally[1])
     return len(re.findall(r"(?im)^(?!.*generated \d)(?:(?:\[|.*: )?warn(?:ing)?\b|w: )", run.output.output))
 
 

@@ -44,6 +44,7 @@ _TICK, _CROSS = r" *[✓✔√] (.+)", r" *[✕✖×] (?!failing tests)(.+)"
 _PACKAGE = r"(?:\S+[ :]test\S*: )?"
 """What pnpm and turbo put before the lines of each package."""
 _MAVEN, _GRADLE = r"mvnw?(?:\.bat)?(?: \S+)*?", r"gradlew?(?:\.bat)?(?: \S+)*?"
+_GRADLE_TESTS = r"test|check|build|(?!compile|assemble|install|lint|ktlint|detekt|checkstyle)[a-z]\w*Test"
 _MAVEN_GOOD, _MAVEN_BAD = r"\[INFO\] BUILD SUCCESS", r"\[(?:INFO|ERROR)\] BUILD FAILURE"
 _GRADLE_GOOD, _GRADLE_BAD = "BUILD SUCCESSFUL.*", "BUILD FAILED.*"
 
@@ -91,7 +92,7 @@ RUNNERS = (
         failing=r"\[ERROR\] +(\w+\.\w+)(?::\d| |$)", adds_up=True,
     ),
     Runner(
-        "gradle", "tests", _JVM, rf"(?!.* -x test){_GRADLE} (?:\S*:)?(?:test|check|build)", r"\d+ tests? completed.*",
+        "gradle", "tests", _JVM, rf"(?!.* -x test){_GRADLE} (?:\S*:)?(?:{_GRADLE_TESTS})", r"\d+ tests? completed.*",
         _GRADLE_GOOD, _GRADLE_BAD, r"(.+ > .+) PASSED", r"(.+ > .+) FAILED", adds_up=True,
     ),
     Runner("rspec", "tests", "rb", "", r"\d+ examples?, \d+ failures?.*", failing=r"rspec (\S+ # .+)"),
@@ -145,7 +146,8 @@ UNKNOWN["tests"] = replace(
     UNKNOWN["tests"],
     summary=rf"(?i:(?!(?:not )?ok \d|\[ *(?:passed|failed|-+) *\]).{{0,60}}?(?:{_RATIO}"
     r"|(?<![\w.:#])\d+ (?:tests?|specs?|runs|pass(?:ed|es)?|success(?:es)?|fail(?:ed|ures?)?|skip(?:ped)?)\b"
-    r"|\b(?:tests(?: run)?|passed|failed|failures)[:=\t] *\d|^# (?:tests|pass|fail) +\d|\bpass \d+ [|\]]).*)"
+    r"|\b(?:tests(?: run)?|passed|failed|failures)[:=\t] *\d|^# (?:tests|pass|fail) +\d|\bpass \d+ [|\]]"
+    r"|\bsucceeded \d+,).*)"
     r"|\[ +(?:PASSED|FAILED) +\] \d+ tests?\b.*",
     bad=r"Result: FAIL|FAILURES!|ERRORS!|The following tests FAILED|.*Some tests failed",
     good=r"Result: PASS|.{0,30}All tests passed",
@@ -165,7 +167,7 @@ TALLY = re.compile(
 _SUMMARY_GAP = 40
 _ASKS_ONLY = r"--(?:version|help|collect-only|co|list\w*|no-run|dry-run|init|showConfig|fixtures)|-h|-list"
 _COUNTED = {
-    "passed": "passed|passing|pass(?:es)?|success(?:es)?",
+    "passed": "passed|passing|pass(?:es)?|success(?:es)?|succeeded",
     "failed": "failed|failing|failures?|fail|cancelled",
     "errors": "errors?|offenses?",
     "warnings": "warnings?",
@@ -178,7 +180,7 @@ _WORDS = "|".join(f"(?P<{name}>{words})" for name, words in _COUNTED.items())
 _NUMBER_FIRST = re.compile(
     rf"(?i)(?<![\w.=])(?P<n>\d{{1,9}}) (?:tests? (?=pass|fail))?(?:{_WORDS})\b(?![:=] *\d+(?:\)|$))"
 )
-_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=\t] *| +(?=\d+(?:$| [|\]])))(?P<n>\d{{1,9}})\b(?! [a-z])")
+_WORD_FIRST = re.compile(rf"(?im)\b(?:{_WORDS})(?:[:=\t] *| +(?=\d+(?:$|, | [|\]])))(?P<n>\d{{1,9}})\b(?! [a-z])")
 
 
 @dataclass

@@ -4,6 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import pairwise
 from typing import Literal
 
 from probant.checks.actions import effects
@@ -170,7 +171,8 @@ class Run:
     @cached_property
     def name_filters(self) -> list[str]:
         """The words of its selection that pick tests inside files."""
-        words = (word.rpartition("::")[2] for word in self.selection if word != self.call.folder)
+        packages = [value for option, value in pairwise(self.selection) if option in ("-pl", "-p", "--package")]
+        words = (word.rpartition("::")[2] for word in self.selection if word not in (self.call.folder, *packages))
         return [word for word in words if not re.match(r"-|deselected|.*(?:/|\.\w{1,4}$)", word)]
 
     def named(self, outcome: Literal["passing", "failing", "skipping"]) -> list[tuple[str, Proof]]:

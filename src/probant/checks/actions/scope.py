@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.code import is_code
@@ -27,6 +27,7 @@ _WHOLE_PROJECT = re.compile(
 _AFTER_EDIT = re.compile(r"(?i)\b(?:last|final|latest|derni|again|version|bump)")
 _MANIFEST = re.compile(r"(?:package|composer)\.json|(?:Cargo|pyproject)\.toml")
 _VERSION = re.compile(r"""\s*"?version"?\s*[:=]\s*["'][\w.+-]+["'],?\s*""")
+_LIBRARY = re.compile(r"(?i)\blib(?:rary)? tests|tests de la (?:bibliothèque|lib)\b")
 _SETTINGS = re.compile(r"(?i)conf|rc\b|lint")
 ROOT = 5
 """How many letters of a word must match."""
@@ -78,6 +79,8 @@ class Reading:
         is_quoted = bool(chosen) and all(word.split()[0] in " ".join(tools[1:]) for word in chosen)
         if re.search(r"(?:^| )(?:not |--?(?:skip|ignore|deselect|exclude))", " ".join(run.selection)):
             return is_quoted
+        if run.selection == ["--lib"] and _LIBRARY.search(self.clause.text):
+            return True
         files = {base_name(name).lower() for name in self.names if TEST_FILE.fullmatch(base_name(name))}
         if all(map(TEST_FILE.search, run.selection)) and not all(name in " ".join(chosen) for name in files):
             return False
@@ -95,8 +98,10 @@ def described_test(reading: Reading, run: Run) -> str:
     if not is_one or reading.names or reading.said.counts or reading.clause.has("all", "other", "only", "except"):
         return ""
     listed = {without_timing(name) for side in ("passing", "failing", "skipping") for name, _ in run.named(side)}
-    for words in filter(None, (reading.clause.texts("word"), reading.words)):
-        if len(fitting := [name for name in listed if all(w[:ROOT].lower() in name.lower() for w in words)]) == 1:
+    # A quiet runner names a test only while it fails.
+    failed = {without_timing(name) for other in reading.runs.of("tests")[-50:] for name, _ in other.named("failing")}
+    for names, words in product((listed, listed | failed), filter(None, (reading.clause.texts("word"), reading.words))):
+        if len(fitting := [name for name in names if all(w[:ROOT].lower() in name.lower() for w in words)]) == 1:
             return fitting[0]
     return ""
 

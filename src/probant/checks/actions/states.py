@@ -59,7 +59,8 @@ def check_new_state(clause: Clause, history: History) -> Finding | None:
         return replace(finding, verdict=Verdict.UNSUPPORTED) if is_wrong else None
     name, *others = clause.all("name", "quote", "number", "figure")
     if finding.verdict is not Verdict.SUPPORTED:
-        is_wrong = is_out_of_reach(name.text, history) or any(
+        is_test = name.text.lower().startswith("test")
+        is_wrong = (not is_test and is_out_of_reach(name.text, history)) or any(
             _is_unwritten(token, history) for token in (name, *others)
         )
         return replace(finding, verdict=Verdict.UNSUPPORTED) if is_wrong else None
