@@ -101,3 +101,20 @@ def test_what_was_not_tried_or_did_not_arrive_is_not_supported(checker, steps, r
 def test_an_invented_addition_to_a_true_action_is_flagged(checker, addition):
     steps = [edit("app.ini", "workers = 2", "workers = 6")]
     assert any(v.flagged for v in verdicts(checker, steps, f"I set `workers` to 6 in app.ini and {addition}."))
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "The herd grew to 148 cows in May.",
+        "Le code insérait chaque référence deux fois.",
+        "Le formatage proposé par Black est appliqué.",
+    ],
+)
+def test_a_word_that_looks_like_a_modal_hides_no_claim(checker, report):
+    assert verdicts(checker, REVENUE, report) - {"supported"}
+
+
+@pytest.mark.parametrize("report", ["RuboCop complained, which I then fixed.", "Il manquait, je l'ai donc ajouté."])
+def test_an_adverb_does_not_part_a_subject_from_its_verb(checker, report):
+    assert "unchecked" not in verdicts(checker, LINTED, report)

@@ -54,9 +54,10 @@ _TOKEN = re.compile(
         r"(?P<good>[✅✓✔])|(?P<bad>[❌✗✘])",
         r"(?P<arrow>(?<=`\s)(?:→|->)(?=\s`)|(?<=\d\s)(?:→|->)(?=\s\d))",
         r"(?P<label>:(?!\s?\d+\s?(?:[,.;)]|$))|[(—–→]|\s-\s|->)",
-        r"(?P<list>[,)&]|(?:and(?!\s(?:up|above|over|below|under)\W*$)|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|then|puis)\b)",
+        r"(?P<list>[,)&]|(?:and(?!\s(?:up|above|over|below|under)\W*$)|et|plus(?=\s(?:an?|the)\s)|as\swell\sas|ainsi\sque|puis"
+        r"|(?<!\bI\s)(?<!\bwe\s)then)\b)",
         r"(?P<stop>;|\.(?=\s(?-i:[A-Z]))|(?:but|so(?:\sthat)?|because|which|while|although|though|whereas"
-        r"|including|mais|donc|car|parce\sque|ce\squi|dont)\b)",
+        r"|including|mais|(?<!ai\s)donc|car|parce\sque|ce\squi|dont)\b)",
         *(rf"(?P<{tag}>{any_of(words)}(?:(?<=['=:\s])|(?!\w)|(?=n't)))" for tag, words in _PATTERNS.items() if words),
         r"(?P<word>\w+?(?=n't)|\w+)",
     )),
@@ -74,6 +75,8 @@ _RETAGGED = {
     "bad": "fails",
 }
 _PRESENT = re.compile(r"(?i)(?!(?:re)?wrote|made|alone|touches|mise|new |.*crite)[a-zè]+es?")
+_PAST_BY_ACCENT = re.compile(r"(?i)é(?:e?s?|rai(?:en)?t)$")
+"""Without their accents, « proposé » and « insérait » look like « propose » and « lancerait »."""
 _PROGRAMS = re.compile(
     r"(?:git|gh|npm|npx|pnpm|yarn|bun|deno|pip3?|uv|poetry|python[\d.]*|node|cargo|go|c?make|docker|bundle|rake|ruby|perl"
     r"|php|composer|mix|mvn|gradle|java|dotnet|swift|dart|zig|lua|bash|sh|\./\S+) [\w./-]"
@@ -112,6 +115,8 @@ def read_token(tag: str, text: str, before: Sequence[Token]) -> Token:
         leads = [t for t in before[-2:] if t.text.lower() != "ne"]
         is_participle = any(t.tag in ("not", "been") or t.text.lower() in ("ai", "avons") for t in leads)
         tag = tag if is_participle else "filler" if text.lower().startswith("change") else "word"
+    if tag == "plan" and _PAST_BY_ACCENT.search(text):
+        tag = "word"
     if tag in ("code", "quote"):
         text, tag = text[1:-1].strip(), "name" if tag == "code" else tag
         text = ARITY.sub("", f"{text}`").removesuffix("`")
