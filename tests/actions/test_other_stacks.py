@@ -24,6 +24,7 @@ MENDED = [
     edit("a.py", "x = 1", "x = 2"),
     sh("pytest -q", "FAILED test_a.py::test_tax\n1 failed, 2 passed in 0.1s", 1),
 ]
+BROKEN = [sh("pip show django", "Django 4.2.16"), sh("pytest -q", "3 passed in 0.1s"), *MENDED[1:]]
 LINTED = [edit("a.rb", "x = 1", "x = 2"), sh("rubocop a.rb", "1 file inspected, no offenses detected")]
 REVENUE = [sh("psql -f revenue.sql", " month | revenue\n-------+-----------\n March | 197430.50\n(1 row)")]
 UNPUSHED = [sh("git commit -am lock", "[lock 4ad70f3] lock"), sh("git push -u origin lock", "fatal: no access", 128)]
@@ -87,6 +88,7 @@ def test_a_true_report_is_neither_flagged_nor_blocked(checker, steps, report):
     ("steps", "report"),
     [
         (BATS, "La purge distante a été testée avec succès."),
+        (BROKEN, "`test_tax` échouait déjà sous Django 4.2."),
         (SERVER, "All checks on the PR are green."),
         (SERVER, "The tests pass in CI."),
         (UNPUSHED, "The commit 4ad70f3 is on the remote branch `lock`."),

@@ -84,7 +84,7 @@ def with_leftovers(finding: Finding, clause: Clause, read: Collection[str]) -> F
 def is_misread(finding: Finding, clause: Clause) -> bool:
     """Whether one word drew a check to a clause that tells of something else, as in "the job runs on Ubuntu".
 
-    A success, or a deed of the author's, stays with the program.
+    A success, a deed of the author's, or a failure said to predate the work stays with the program.
     """
     if finding.verdict is Verdict.SUPPORTED or finding.certain or finding.reason.code not in _OF_STEPS:
         return False
@@ -92,7 +92,8 @@ def is_misread(finding: Finding, clause: Clause) -> bool:
     is_success = said.outcome == "passed" or said.counts.get("passed") or clause.has("passes", "tested")
     is_own = (clause.has("me") and not clause.has("not")) or clause.tokens[0].tag in VERBS
     unknown = [token for token in clause.all("word") if not _is_harmless(token, replace(finding, reads_words=False))]
-    return not (is_success or is_own) and len(unknown) + clause.has("name", "figure") >= _TELLS_MORE
+    is_excuse = clause.has("before") and clause.has("fails") and clause.has("name")
+    return not (is_success or is_own or is_excuse) and len(unknown) + clause.has("name", "figure") >= _TELLS_MORE
 
 
 def _is_harmless(token: Token, finding: Finding) -> bool:
