@@ -89,6 +89,7 @@ def test_a_true_report_is_neither_flagged_nor_blocked(checker, steps, report):
     [
         (BATS, "La purge distante a été testée avec succès."),
         (BROKEN, "`test_tax` échouait déjà sous Django 4.2."),
+        ([edit("B.cs", "x = 1", "x = 2"), *DOTNET], "The build flagged CS8602 in `A.cs`, which I then fixed."),
         (SERVER, "All checks on the PR are green."),
         (SERVER, "The tests pass in CI."),
         (UNPUSHED, "The commit 4ad70f3 is on the remote branch `lock`."),

@@ -5,8 +5,11 @@ from dataclasses import replace
 
 from probant.checks.actions.clauses import Clause
 from probant.checks.actions.commands import check_command
+from probant.checks.actions.files import is_named
+from probant.checks.actions.history import History
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.records import Finding
+from probant.checks.actions.runs import TEST_FILE
 from probant.checks.actions.shell import invocations
 from probant.checks.actions.timeline import Runs
 from probant.checks.actions.tokens import OUTCOMES, SUBJECTS, TIMES, Token
@@ -55,6 +58,13 @@ def check_echo(clause: Clause, before: Finding | None) -> Finding | None:
     count, noun = (re.escape(token.text) for token in clause.all("number", "word"))
     is_shown = any(re.search(rf"(?i)\b(?:{count} {noun}|{noun}[:=] ?{count})\b", p.quote) for p in before.proofs)
     return before if is_shown else None
+
+
+def is_fixed_elsewhere(clause: Clause, before: Clause, history: History) -> bool:
+    """In "a warning in a.py, which I fixed", an edit of another file may or may not be the fix."""
+    paths = [path for path in before.texts("path") if not TEST_FILE.search(path)]
+    is_of_before = clause.verb == "fix" and not clause.has("path", "name", "word") and bool(paths)
+    return is_of_before and not any(is_named(edit.path, path) for edit in history.lasting_edits for path in paths)
 
 
 def check_mended(clause: Clause, runs: Runs) -> Finding | None:

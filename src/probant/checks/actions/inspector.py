@@ -17,7 +17,14 @@ from probant.checks.actions.deeds import check_deed, check_working_tree
 from probant.checks.actions.descriptions import tell_test_cases
 from probant.checks.actions.files import is_named
 from probant.checks.actions.history import History
-from probant.checks.actions.implied import as_success, check_echo, check_mended, check_tool_used, with_effect
+from probant.checks.actions.implied import (
+    as_success,
+    check_echo,
+    check_mended,
+    check_tool_used,
+    is_fixed_elsewhere,
+    with_effect,
+)
 from probant.checks.actions.lines import place_lines
 from probant.checks.actions.outcomes import check_outcome
 from probant.checks.actions.parsing import read_clauses
@@ -80,6 +87,8 @@ class Inspector:
         found = [(clause, self._inspect(clause)) for clause in clauses]
         for index, (clause, finding) in enumerate(found[1:], 1):
             found[index] = clause, finding or check_echo(clause, found[index - 1][1])
+            if finding and is_fixed_elsewhere(clause, clauses[index - 1], self.history):
+                found[index] = clause, worst([finding, replace(finding, verdict=Verdict.UNCERTAIN)])
         return found
 
     def sought(self, claim: Claim) -> str:
